@@ -1,0 +1,1 @@
+//! Memvouch's models: embeddings, entailment and a chat endpoint.

@@ -1,0 +1,1 @@
+//! Memvouch's rules for words: capture, sanitise, screen and compare.
