@@ -1,1 +1,27 @@
 //! Memvouch's rules for words: capture, sanitise, screen and compare.
+//!
+//! Every function is pure: no I/O, no clock, and no text is kept between calls.
+
+mod address;
+mod canonical;
+mod capture;
+mod chars;
+mod marks;
+mod prints;
+mod sanitise;
+mod screen;
+mod slot;
+mod stance;
+mod terms;
+mod whole;
+
+pub use canonical::canonical;
+pub use capture::{Statement, Turn, capture};
+pub use marks::{Marks, marks};
+pub use prints::{Print, prints};
+pub use sanitise::{Sanitised, reveal, sanitise};
+pub use screen::{Finding, screen};
+pub use slot::{Slot, slot};
+pub use stance::{Stance, stance};
+pub use terms::{stem, terms, words};
+pub use whole::appears_whole;
