@@ -3,9 +3,12 @@
 //! A store holds rows and no rules. It sees only signed events and sealed bodies, and the
 //! engine trusts nothing that it returns until the signatures check out.
 
+mod check;
 mod rows;
+mod sqlite;
 
 pub use rows::{Batch, BodyKey, BodyQuery, BodyRow, EventRow, Head, LogId, TagRow};
+pub use sqlite::Sqlite;
 
 /// Why a store could not do what was asked.
 #[derive(Debug, Clone, thiserror::Error)]
