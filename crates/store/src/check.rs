@@ -2,6 +2,9 @@
 
 use crate::{Batch, Result, StoreError};
 
+/// Three names this long still fit an entry of a PostgreSQL index.
+const KEY_NAME_BYTES_MAX: usize = 800;
+
 /// Refuses a batch that would break a constraint, before it can spoil a shared transaction.
 pub(crate) fn batch(batch: &Batch) -> Result<()> {
     let mut last = batch.after.as_ref().map_or(0, |head| head.seq);
@@ -13,6 +16,13 @@ pub(crate) fn batch(batch: &Batch) -> Result<()> {
             )));
         }
         last = event.seq;
+    }
+    let mut key_names = [&batch.log.tenant, &batch.log.user]
+        .into_iter()
+        .chain(batch.put.iter().map(|body| &body.key.kind))
+        .chain(batch.tags.iter().map(|tag| &tag.key.kind));
+    if key_names.any(|name| name.len() > KEY_NAME_BYTES_MAX) {
+        return Err(StoreError::Unusable(format!("a name is over {KEY_NAME_BYTES_MAX} bytes")));
     }
     let mut texts = [&batch.log.tenant, &batch.log.user]
         .into_iter()

@@ -4,9 +4,15 @@
 //! engine trusts nothing that it returns until the signatures check out.
 
 mod check;
+mod postgres;
+mod queued;
 mod rows;
 mod sqlite;
+#[cfg(feature = "testing")]
+pub mod testing;
 
+pub use self::postgres::{Login, Postgres};
+pub use queued::{QueueStats, Queued};
 pub use rows::{Batch, BodyKey, BodyQuery, BodyRow, EventRow, Head, LogId, TagRow};
 pub use sqlite::Sqlite;
 
@@ -64,7 +70,8 @@ pub trait Store: Reader + Send + Sync {
     fn commit(&self, batches: &[Batch]) -> Result<Vec<Result<()>>>;
 
     /// Holds back every other commit to the tenant, so that a busy log cannot starve a cascade.
-    /// Reads through the store go on meanwhile.
+    /// Reads through the store go on meanwhile. Its holder must not commit, fence or scrub
+    /// through the store, which may wait for the fence.
     fn fence(&self, tenant: &str) -> Result<Box<dyn Fence + '_>>;
 
     /// A view of one instant, which does not hold writers back.

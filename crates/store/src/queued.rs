@@ -1,0 +1,195 @@
+//! Group commit. There is no writer thread: a caller that finds the store free writes for
+//! everyone who is waiting, so a lone writer goes straight through.
+
+use std::collections::{HashMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use crate::{
+    Batch, BodyQuery, BodyRow, EventRow, Fence, LogId, Reader, Result, Store, StoreError, TagRow,
+};
+
+/// Bounds how long one transaction holds its locks. A single larger call is never split.
+const GROUP_BATCHES_MAX: usize = 128;
+
+type Answer = Result<Vec<Result<()>>>;
+
+/// A store behind a bounded write queue, which merges waiting commits into one transaction.
+pub struct Queued {
+    inner: Arc<dyn Store>,
+    capacity: usize,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+/// A queue's figures, for metrics.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct QueueStats {
+    /// Calls now waiting for their turn, not counting those being written.
+    pub depth: usize,
+    /// Groups sent to the store so far.
+    pub commits: u64,
+    /// Batches in those groups.
+    pub batches: u64,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<(u64, Vec<Batch>)>,
+    answers: HashMap<u64, Answer>,
+    next_ticket: u64,
+    writing: bool,
+    closed: bool,
+    commits: u64,
+    batches: u64,
+}
+
+impl State {
+    fn is_idle(&self) -> bool {
+        !self.writing && self.waiting.is_empty()
+    }
+}
+
+impl Queued {
+    /// Lets up to `capacity` calls wait. Any more get [`StoreError::Busy`] at once.
+    pub fn new(inner: Arc<dyn Store>, capacity: usize) -> Self {
+        Self { inner, capacity, state: Mutex::default(), changed: Condvar::new() }
+    }
+
+    /// Refuses new commits and fences, and returns once every accepted commit is done.
+    pub fn close(&self) {
+        let mut state = self.state.lock();
+        state.closed = true;
+        self.changed.wait_while(&mut state, |state| !state.is_idle());
+    }
+
+    /// The queue's figures now.
+    pub fn stats(&self) -> QueueStats {
+        let state = self.state.lock();
+        QueueStats { depth: state.waiting.len(), commits: state.commits, batches: state.batches }
+    }
+
+    /// Takes the turn to write, and leaves the queue open meanwhile.
+    fn lead<T>(
+        &self,
+        state: &mut MutexGuard<'_, State>,
+        batches: usize,
+        write: impl FnOnce() -> T,
+    ) -> T {
+        state.writing = true;
+        state.commits += 1;
+        state.batches += batches as u64;
+        let done = MutexGuard::unlocked(state, write);
+        state.writing = false;
+        self.changed.notify_all();
+        done
+    }
+
+    /// Writes the calls at the front of the queue, and leaves their answers.
+    fn write_group(&self, state: &mut MutexGuard<'_, State>) {
+        let (mut calls, mut merged) = (Vec::new(), Vec::new());
+        while let Some((ticket, batches)) = state.waiting.pop_front_if(|(_, batches)| {
+            calls.is_empty() || merged.len() + batches.len() <= GROUP_BATCHES_MAX
+        }) {
+            calls.push((ticket, merged.len()..merged.len() + batches.len()));
+            merged.extend(batches);
+        }
+        let answers: Vec<(u64, Answer)> = self.lead(state, merged.len(), || {
+            let together = self.write(&merged);
+            let alone = calls.len() == 1;
+            let answer = |range: std::ops::Range<usize>| match &together {
+                Ok(results) => Ok(results[range].to_vec()),
+                // Nothing was written, and one call may be to blame. After `Failed` the group
+                // may have landed, so it must not be sent again.
+                Err(StoreError::Unusable(_) | StoreError::Corrupt(_)) if !alone => {
+                    self.write(&merged[range])
+                }
+                Err(error) => Err(error.clone()),
+            };
+            calls.into_iter().map(|(ticket, range)| (ticket, answer(range))).collect()
+        });
+        state.answers.extend(answers);
+    }
+
+    /// Never panics, which would leave every other caller waiting for ever.
+    fn write(&self, batches: &[Batch]) -> Answer {
+        match catch_unwind(AssertUnwindSafe(|| self.inner.commit(batches))) {
+            Ok(Ok(results)) if results.len() == batches.len() => Ok(results),
+            Ok(Err(error)) => Err(error),
+            _ => Err(StoreError::Failed("the store broke off a commit".into())),
+        }
+    }
+}
+
+impl Store for Queued {
+    fn commit(&self, batches: &[Batch]) -> Answer {
+        let mut state = self.state.lock();
+        if state.is_idle() && !state.closed {
+            return self.lead(&mut state, batches.len(), || self.write(batches));
+        }
+        if state.closed || state.waiting.len() >= self.capacity {
+            return Err(StoreError::Busy);
+        }
+        let ticket = state.next_ticket;
+        state.next_ticket += 1;
+        state.waiting.push_back((ticket, batches.to_vec()));
+        loop {
+            if let Some(answer) = state.answers.remove(&ticket) {
+                return answer;
+            }
+            if state.writing {
+                self.changed.wait(&mut state);
+            } else {
+                self.write_group(&mut state);
+            }
+        }
+    }
+
+    fn fence(&self, tenant: &str) -> Result<Box<dyn Fence + '_>> {
+        if self.state.lock().closed {
+            return Err(StoreError::Busy);
+        }
+        self.inner.fence(tenant)
+    }
+
+    fn snapshot(&self) -> Result<Box<dyn Reader + '_>> {
+        self.inner.snapshot()
+    }
+
+    fn scrub(&self) -> Result<Option<String>> {
+        self.inner.scrub()
+    }
+}
+
+impl Reader for Queued {
+    fn tenants(&self) -> Result<Vec<String>> {
+        self.inner.tenants()
+    }
+
+    fn users(&self, tenant: &str) -> Result<Vec<String>> {
+        self.inner.users(tenant)
+    }
+
+    fn events(&self, log: &LogId, from: u64, limit: usize) -> Result<Vec<EventRow>> {
+        self.inner.events(log, from, limit)
+    }
+
+    fn last_event(&self, log: &LogId) -> Result<Option<EventRow>> {
+        self.inner.last_event(log)
+    }
+
+    fn bodies(&self, log: &LogId, query: &BodyQuery<'_>) -> Result<Vec<BodyRow>> {
+        self.inner.bodies(log, query)
+    }
+
+    fn tags(&self, log: &LogId) -> Result<Vec<TagRow>> {
+        self.inner.tags(log)
+    }
+
+    fn tagged(&self, tenant: &str, tag: u64) -> Result<Vec<String>> {
+        self.inner.tagged(tenant, tag)
+    }
+}
