@@ -1,0 +1,151 @@
+//! Isolated calls to an OpenAI-compatible chat endpoint.
+
+use std::{fmt, thread, time::Duration};
+
+use serde_json::{Value, json};
+
+use crate::{ModelError, http_agent};
+
+const REPLY_BYTES_MAX: u64 = 1 << 20;
+const FIRST_WAIT: Duration = Duration::from_millis(250);
+const WAIT_MAX: Duration = Duration::from_secs(30);
+
+/// One model at an OpenAI-compatible endpoint.
+#[derive(Clone)]
+pub struct Endpoint {
+    /// The base URL, as in `https://llm.example/v1`.
+    pub url: String,
+    /// The model's name at that endpoint.
+    pub model: String,
+    /// Sent as a bearer token.
+    pub api_key: Option<String>,
+    /// Bounds each attempt.
+    pub timeout: Duration,
+    /// Further attempts after a timeout, a failed connection, a 429 or a 5xx.
+    pub retries: u32,
+}
+
+/// All that the model sees in one call.
+#[derive(Clone, Copy)]
+pub struct Prompt<'a> {
+    /// The system message.
+    pub system: &'a str,
+    /// The one user message.
+    pub user: &'a str,
+    /// Sent as the `x-routing` header.
+    pub routing: Option<&'a str>,
+    /// A JSON Schema to ask for in strict mode. Endpoints may ignore it, so check the reply.
+    pub schema: Option<&'a Value>,
+}
+
+/// Why one attempt failed.
+enum Failure {
+    Passing { cause: String, retry_after: Option<Duration> },
+    Lasting(String),
+}
+
+impl Endpoint {
+    /// The model's reply to one fresh call, with no tools and no history.
+    pub fn complete(&self, prompt: &Prompt) -> Result<String, ModelError> {
+        let agent = http_agent(self.timeout);
+        let body = self.body(prompt).to_string();
+        let mut wait = FIRST_WAIT;
+        let mut retries = self.retries;
+        loop {
+            match self.attempt(&agent, prompt, &body) {
+                Ok(reply) => return Ok(reply),
+                Err(Failure::Passing { retry_after, .. }) if retries > 0 => {
+                    thread::sleep(retry_after.unwrap_or_default().clamp(wait, WAIT_MAX));
+                    wait = WAIT_MAX.min(wait * 2);
+                    retries -= 1;
+                }
+                Err(Failure::Passing { cause, .. } | Failure::Lasting(cause)) => {
+                    return Err(ModelError::Endpoint(cause));
+                }
+            }
+        }
+    }
+
+    fn body(&self, prompt: &Prompt) -> Value {
+        let mut body = json!({
+            "model": self.model,
+            "messages": [
+                {"role": "system", "content": prompt.system},
+                {"role": "user", "content": prompt.user},
+            ],
+        });
+        if let Some(schema) = prompt.schema {
+            body["response_format"] = json!({
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "strict": true, "schema": schema},
+            });
+        }
+        body
+    }
+
+    fn attempt(&self, agent: &ureq::Agent, prompt: &Prompt, body: &str) -> Result<String, Failure> {
+        // Some gateways take a version in the query.
+        let (base, query) = self.url.split_at(self.url.find('?').unwrap_or(self.url.len()));
+        let url = format!("{}/chat/completions{query}", base.trim_end_matches('/'));
+        let mut request = agent.post(url).content_type("application/json");
+        if let Some(key) = &self.api_key {
+            request = request.header("authorization", format!("Bearer {}", key.trim()));
+        }
+        if let Some(routing) = prompt.routing {
+            request = request.header("x-routing", routing);
+        }
+        let mut response = request.config().http_status_as_error(false).build().send(body)?;
+
+        // An error's body is never read, since endpoints quote the prompt and the key there.
+        let status = response.status();
+        let cause = format!("it answered {status}");
+        if status == 429 || status.is_server_error() {
+            let seconds = response.headers().get("retry-after");
+            let seconds = seconds.and_then(|value| value.to_str().ok()?.parse().ok());
+            return Err(Failure::Passing { cause, retry_after: seconds.map(Duration::from_secs) });
+        }
+        if !status.is_success() {
+            return Err(Failure::Lasting(cause));
+        }
+        let reply = response.body_mut().with_config().limit(REPLY_BYTES_MAX).read_to_vec()?;
+        reply_text(&reply).map_err(|cause| Failure::Lasting(cause.into()))
+    }
+}
+
+fn reply_text(reply: &[u8]) -> Result<String, &'static str> {
+    let reply: Value = serde_json::from_slice(reply).map_err(|_| "its reply is not JSON")?;
+    let choice = &reply["choices"][0];
+    if matches!(choice["finish_reason"].as_str(), Some("length" | "content_filter")) {
+        return Err("its reply was cut short");
+    }
+    let text = choice["message"]["content"].as_str().filter(|text| !text.trim().is_empty());
+    text.map(str::to_owned).ok_or("its reply holds no text")
+}
+
+impl From<ureq::Error> for Failure {
+    fn from(error: ureq::Error) -> Self {
+        use ureq::Error::*;
+        match error {
+            Timeout(_) | Io(_) | ConnectionFailed | HostNotFound => {
+                Self::Passing { cause: error.to_string(), retry_after: None }
+            }
+            BodyExceedsLimit(limit) => Self::Lasting(format!("its reply is over {limit} bytes")),
+            // These two could quote the URL or a header, and so a key.
+            BadUri(_) | Http(_) => Self::Lasting("its URL, key or routing is malformed".into()),
+            _ => Self::Lasting(error.to_string()),
+        }
+    }
+}
+
+impl fmt::Debug for Endpoint {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Endpoint")
+            .field("url", &self.url)
+            .field("model", &self.model)
+            .field("api_key", &self.api_key.as_ref().map(|_| "hidden"))
+            .field("timeout", &self.timeout)
+            .field("retries", &self.retries)
+            .finish()
+    }
+}

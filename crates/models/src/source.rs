@@ -1,0 +1,123 @@
+//! Turns a setting, a known name or a folder, into a model's files.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    ModelError,
+    catalog::Pinned,
+    hub::{Hub, hash_file},
+};
+
+/// Where a folder may keep its weights, best first.
+const USUAL_WEIGHTS: [&str; 4] =
+    ["model_quantized.onnx", "onnx/model_quantized.onnx", "model.onnx", "onnx/model.onnx"];
+
+pub(crate) enum Source {
+    Hub { hub: Hub, model: &'static Pinned },
+    Folder { tokenizer: PathBuf, weights: PathBuf, hash: blake3::Hash },
+}
+
+impl Source {
+    /// A known name touches no file. A folder's weights are hashed, since that is their identity.
+    pub fn new(setting: &str, known: &'static [Pinned]) -> Result<Self, ModelError> {
+        if let Some(model) = known.iter().find(|model| model.name == setting) {
+            return Ok(Self::Hub { hub: Hub::from_env()?, model });
+        }
+        let folder = Path::new(setting);
+        if !folder.is_dir() {
+            let names: Vec<&str> = known.iter().map(|model| model.name).collect();
+            return Err(ModelError::Setting(format!(
+                "the model {setting:?} is neither a folder nor a known name ({})",
+                names.join(", ")
+            )));
+        }
+        let lacks =
+            |what| ModelError::Setting(format!("the model folder {setting:?} needs {what}"));
+        let tokenizer = folder.join("tokenizer.json");
+        if !tokenizer.is_file() {
+            return Err(lacks("a tokenizer.json"));
+        }
+        let weights =
+            find_weights(folder).ok_or_else(|| lacks("a model.onnx, or exactly one .onnx file"))?;
+        let hash = hash_file(&weights).map_err(|error| ModelError::load(&weights, error))?;
+        Ok(Self::Folder { tokenizer, weights, hash })
+    }
+
+    /// Names the weights, wherever they came from.
+    pub fn id(&self, known: &[Pinned]) -> String {
+        match self {
+            Self::Hub { model, .. } => model.id(),
+            Self::Folder { hash, .. } => match known.iter().find(|model| model.weights.is(*hash)) {
+                Some(model) => model.id(),
+                None => format!("custom@{}", &hash.to_hex()[..16]),
+            },
+        }
+    }
+
+    pub fn fetch(&self) -> Result<(), ModelError> {
+        match self {
+            Self::Hub { hub, model } => hub.fetch(model),
+            Self::Folder { tokenizer, weights, .. } => {
+                [tokenizer, weights].into_iter().try_for_each(|path| {
+                    path.metadata().map(drop).map_err(|error| ModelError::load(path, error))
+                })
+            }
+        }
+    }
+
+    /// Like `fetch`, but leaves the hashing of files that are present to the reads that follow.
+    pub fn fetch_missing(&self) -> Result<(), ModelError> {
+        match self {
+            Self::Hub { hub, model } if !hub.path(model, &model.weights).exists() => {
+                hub.fetch(model)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn tokenizer(&self) -> Result<(PathBuf, Vec<u8>), ModelError> {
+        match self {
+            Self::Hub { hub, model } => {
+                Ok((hub.path(model, &model.tokenizer), hub.read(model, &model.tokenizer)?))
+            }
+            Self::Folder { tokenizer, .. } => Ok((tokenizer.clone(), read(tokenizer)?)),
+        }
+    }
+
+    pub fn weights(&self) -> Result<(PathBuf, Vec<u8>), ModelError> {
+        match self {
+            Self::Hub { hub, model } => {
+                Ok((hub.path(model, &model.weights), hub.read(model, &model.weights)?))
+            }
+            Self::Folder { weights, hash, .. } => {
+                let bytes = read(weights)?;
+                // Otherwise other weights would make vectors under this id.
+                if blake3::hash(&bytes) != *hash {
+                    return Err(ModelError::load(weights, "it changed after the model was chosen"));
+                }
+                Ok((weights.clone(), bytes))
+            }
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, ModelError> {
+    fs::read(path).map_err(|error| ModelError::load(path, error))
+}
+
+fn find_weights(folder: &Path) -> Option<PathBuf> {
+    let usual = USUAL_WEIGHTS.iter().map(|name| folder.join(name)).find(|path| path.is_file());
+    usual.or_else(|| {
+        let mut found = [folder.to_owned(), folder.join("onnx")]
+            .into_iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|extension| extension == "onnx"));
+        found.next().filter(|_| found.next().is_none())
+    })
+}
