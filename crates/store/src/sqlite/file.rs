@@ -29,6 +29,8 @@ pub(super) fn open_writer(file: &Path) -> Result<Connection> {
     // Asked first, so that someone else's database is left as it was.
     let version = version(&conn)?;
     use_wal(&conn)?;
+    // Erasure relies on the bundled SQLite: in older ones, such as 3.40, `secure_delete` misses
+    // the copies that rebalancing leaves in the unused part of a page.
     conn.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
          PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -32768",

@@ -126,7 +126,6 @@ impl Store for Sqlite {
     }
 
     fn scrub(&self) -> Result<Option<String>> {
-        self.begin()?.finish(write::compact)?;
         let deadline = Instant::now() + SCRUB_WAIT;
         while Instant::now() < deadline {
             // Short tries, because writers wait during each.

@@ -61,12 +61,7 @@ fn distinct(column: &str, table: &str, filter: &str) -> String {
 }
 
 fn in_any_table(column: &str, filter: &str) -> String {
-    [
-        distinct(column, "events", filter),
-        distinct(column, "bodies", &format!("live = 1 AND {filter}")),
-        distinct(column, "tags", filter),
-    ]
-    .join(" UNION ALL ")
+    ["events", "bodies", "tags"].map(|table| distinct(column, table, filter)).join(" UNION ALL ")
 }
 
 fn names(conn: &Connection, sql: &str, params: impl Params) -> Result<Vec<String>> {
@@ -92,7 +87,7 @@ pub(super) fn last_event(conn: &Connection, log: &LogId) -> Result<Option<EventR
 }
 
 fn bodies(conn: &Connection, log: &LogId, query: &BodyQuery<'_>) -> Result<Vec<BodyRow>> {
-    const IN_LOG: &str = "live = 1 AND tenant = ?1 AND user_id = ?2";
+    const IN_LOG: &str = "tenant = ?1 AND user_id = ?2";
     let kind = match query.kind {
         Some(_) => "kind = ?3".to_owned(),
         // Naming every kind lets the index reach the ids.

@@ -9,18 +9,15 @@ CREATE TABLE events (
     PRIMARY KEY (tenant, user_id, seq)
 ) STRICT;
 
--- A deleted body stays as a row of zeros with live = 0 until the table is compacted.
 CREATE TABLE bodies (
     tenant TEXT NOT NULL,
     user_id TEXT NOT NULL,
     kind TEXT NOT NULL,
     id INTEGER NOT NULL,
     role TEXT NOT NULL,
-    live INTEGER NOT NULL DEFAULT 1,
-    sealed BLOB NOT NULL
+    sealed BLOB NOT NULL,
+    PRIMARY KEY (tenant, user_id, kind, id)
 ) STRICT;
-CREATE UNIQUE INDEX bodies_by_key ON bodies (tenant, user_id, kind, id) WHERE live = 1;
-CREATE INDEX bodies_blank ON bodies (live) WHERE live = 0;
 
 CREATE TABLE tags (
     tenant TEXT NOT NULL,

@@ -1,4 +1,4 @@
-//! Erased bodies leave no bytes in SQLite's files.
+//! Erased bodies and tags leave no bytes in SQLite's files.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -17,10 +17,14 @@ fn marked(serial: u32, repeats: usize) -> Vec<u8> {
     [*MARK, serial.to_be_bytes().map(|byte| !byte), serial.to_be_bytes()].concat().repeat(repeats)
 }
 
-fn serials_on_disk(dir: &Path) -> HashSet<u32> {
+fn bytes_on_disk(dir: &Path) -> Vec<u8> {
     // Through another process: closing a descriptor here would drop the store's locks.
     let files = fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path());
-    let bytes = Command::new("cat").args(files).output().unwrap().stdout;
+    Command::new("cat").args(files).output().unwrap().stdout
+}
+
+fn serials_on_disk(dir: &Path) -> HashSet<u32> {
+    let bytes = bytes_on_disk(dir);
     let found = bytes.windows(12).filter(|window| window[0] == MARK[0]).filter_map(|window| {
         let serial = u32::from_be_bytes(window[8..].try_into().unwrap());
         (marked(serial, 1) == window).then_some(serial)
@@ -35,19 +39,18 @@ fn scrub_leaves_exactly_the_live_bodies() {
     let mut rng = Rng::with_seed(1);
     let mut live = BTreeMap::new();
     let mut serial = 0;
-    // It grows, churns and shrinks, so pages split and merge, and the table is compacted.
-    for (puts, deletes) in
-        [(4000, 0), (1500, 1500), (500, 3000), (2000, 2000), (0, 6000), (900, 900)]
-    {
+    // It grows, churns and shrinks, so that pages split and then merge again and again.
+    let rounds = [(20_000, 0), (3000, 3000), (0, 12_000), (0, 8000), (0, 8000), (2000, 8000)];
+    for (puts, deletes) in rounds {
         for _ in 0..10 {
             let mut batch = append(&ana(), 0, 0);
             for _ in 0..deletes / 10 {
-                let id = rng.u64(..6000);
+                let id = rng.u64(..20_000);
                 batch.delete.push(key("text", id));
                 live.remove(&id);
             }
             for _ in 0..puts / 10 {
-                let id = rng.u64(..6000);
+                let id = rng.u64(..20_000);
                 let repeats = if rng.u8(..50) == 0 { 800 } else { rng.usize(3..40) };
                 serial += 1;
                 batch.put.push(BodyRow { sealed: marked(serial, repeats), ..body("text", id, "") });
@@ -82,19 +85,24 @@ fn scrub_says_when_a_reader_keeps_it_from_finishing() {
 }
 
 #[test]
-fn the_space_of_erased_bodies_is_used_again() {
+fn scrub_leaves_no_deleted_tag() {
     let dir = tempfile::tempdir().unwrap();
-    let file = dir.path().join("db");
-    let store = Sqlite::open(&file).unwrap();
-    let put = (0..1000).map(|id| BodyRow { sealed: vec![1; 500], ..body("text", id, "") });
-    let batch = Batch { put: put.collect(), ..append(&ana(), 0, 0) };
-    let size_after_rewrites = || {
-        for _ in 0..6 {
-            commit(&store, batch.clone()).unwrap();
-            store.scrub().unwrap();
-        }
-        fs::metadata(&file).unwrap().len()
-    };
-    let first = size_after_rewrites();
-    assert!(size_after_rewrites() < first + first / 10);
+    let store = Sqlite::open(&dir.path().join("db")).unwrap();
+    let mut rng = Rng::with_seed(2);
+    let mut ids: Vec<u32> = (0..10_000).collect();
+    rng.shuffle(&mut ids);
+    let digest = |id: u32| u64::from(u32::from_be_bytes(*MARK)) << 32 | u64::from(id);
+    let tags = ids.iter().map(|&id| tag(id.into(), digest(id))).collect();
+    commit(&store, Batch { tags, ..append(&ana(), 0, 0) }).unwrap();
+    rng.shuffle(&mut ids);
+    while !ids.is_empty() {
+        let delete = ids.drain(..2000).map(|id| key("text", id.into())).collect();
+        commit(&store, Batch { delete, ..append(&ana(), 0, 0) }).unwrap();
+        assert_eq!(store.scrub().unwrap(), None);
+        let bytes = bytes_on_disk(dir.path());
+        let found = bytes.windows(8).filter_map(|window| window.strip_prefix(MARK));
+        let found: HashSet<_> =
+            found.map(|id| u32::from_be_bytes(id.try_into().unwrap())).collect();
+        assert!(found == ids.iter().copied().collect(), "found {} of {}", found.len(), ids.len());
+    }
 }
