@@ -6,6 +6,8 @@ pub(crate) struct Pinned {
     pub revision: &'static str,
     pub tokenizer: PinnedFile,
     pub weights: PinnedFile,
+    /// For weights that are not ONNX themselves: a graph whose tensors point into them.
+    pub graph: Option<&'static [u8]>,
 }
 
 pub(crate) struct PinnedFile {
@@ -22,6 +24,14 @@ impl Pinned {
     /// Stores keep this beside their vectors, so it must never change for the same weights.
     pub fn id(&self) -> String {
         format!("{}@{}", self.name, &self.weights.sha256[..8])
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        name == self.name
+            || self
+                .repository
+                .split_once('/')
+                .is_some_and(|(owner, _)| name == format!("{owner}/{}", self.name))
     }
 }
 
@@ -50,6 +60,7 @@ pub(crate) const EMBEDDERS: &[Pinned] = &[
         repository: MINILM_REPOSITORY,
         revision: MINILM_REVISION,
         tokenizer: MINILM_TOKENIZER,
+        graph: None,
         weights: PinnedFile {
             path: "onnx/model_quantized.onnx",
             bytes: 22_972_370,
@@ -62,6 +73,7 @@ pub(crate) const EMBEDDERS: &[Pinned] = &[
         repository: MINILM_REPOSITORY,
         revision: MINILM_REVISION,
         tokenizer: MINILM_TOKENIZER,
+        graph: None,
         weights: PinnedFile {
             path: "onnx/model.onnx",
             bytes: 90_387_606,
@@ -70,3 +82,22 @@ pub(crate) const EMBEDDERS: &[Pinned] = &[
         },
     },
 ];
+
+pub(crate) const ENTAILMENT_MODELS: &[Pinned] = &[Pinned {
+    name: "nli-deberta-v3-xsmall",
+    repository: "cross-encoder/nli-deberta-v3-xsmall",
+    revision: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    tokenizer: PinnedFile {
+        path: "tokenizer.json",
+        bytes: 8_656_624,
+        sha256: "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
+        blake3: "0f0e403efc732ba818cb609cc4ce961164db4aa358be717627d6dc4bc65c9498",
+    },
+    graph: Some(include_bytes!("../graph/nli-deberta-v3-xsmall.onnx")),
+    weights: PinnedFile {
+        path: "model.safetensors",
+        bytes: 283_353_172,
+        sha256: "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+        blake3: "678f2c0e4c5b44b7627722812797db7b568f05fa30c368044389185a5f524b39",
+    },
+}];

@@ -38,7 +38,7 @@ pub(crate) struct LocalEmbedder {
 
 impl LocalEmbedder {
     pub fn new(source: Source) -> Self {
-        Self { id: source.id(EMBEDDERS), transformer: Transformer::new(source) }
+        Self { id: source.id(), transformer: Transformer::new(source) }
     }
 }
 

@@ -6,6 +6,7 @@
 mod catalog;
 mod chat;
 mod embedding;
+mod entailment;
 mod error;
 mod http;
 mod hub;
@@ -17,5 +18,6 @@ mod tests;
 
 pub use chat::{Endpoint, Prompt};
 pub use embedding::{DEFAULT_EMBEDDER, Embedder, embedder};
+pub use entailment::{Entailment, entailment};
 pub use error::ModelError;
 pub use http::http_agent;

@@ -11,19 +11,23 @@ use crate::{
     hub::{Hub, hash_file},
 };
 
-/// Where a folder may keep its weights, best first.
-const USUAL_WEIGHTS: [&str; 4] =
-    ["model_quantized.onnx", "onnx/model_quantized.onnx", "model.onnx", "onnx/model.onnx"];
-
 pub(crate) enum Source {
-    Hub { hub: Hub, model: &'static Pinned },
-    Folder { tokenizer: PathBuf, weights: PathBuf, hash: blake3::Hash },
+    Hub {
+        hub: Hub,
+        model: &'static Pinned,
+    },
+    Folder {
+        tokenizer: PathBuf,
+        weights: PathBuf,
+        hash: blake3::Hash,
+        pinned: Option<&'static Pinned>,
+    },
 }
 
 impl Source {
     /// A known name touches no file. A folder's weights are hashed, since that is their identity.
     pub fn new(setting: &str, known: &'static [Pinned]) -> Result<Self, ModelError> {
-        if let Some(model) = known.iter().find(|model| model.name == setting) {
+        if let Some(model) = known.iter().find(|model| model.is_called(setting)) {
             return Ok(Self::Hub { hub: Hub::from_env()?, model });
         }
         let folder = Path::new(setting);
@@ -40,20 +44,30 @@ impl Source {
         if !tokenizer.is_file() {
             return Err(lacks("a tokenizer.json"));
         }
-        let weights =
-            find_weights(folder).ok_or_else(|| lacks("a model.onnx, or exactly one .onnx file"))?;
+        let weights = find_weights(folder, known)
+            .ok_or_else(|| lacks("a model.onnx, or exactly one .onnx file"))?;
         let hash = hash_file(&weights).map_err(|error| ModelError::load(&weights, error))?;
-        Ok(Self::Folder { tokenizer, weights, hash })
+        let pinned = known.iter().find(|model| model.weights.is(hash));
+        if pinned.is_none() && !is_onnx(&weights) {
+            return Err(lacks(
+                "an .onnx file, since its other weights are not those of a known model",
+            ));
+        }
+        Ok(Self::Folder { tokenizer, weights, hash, pinned })
     }
 
     /// Names the weights, wherever they came from.
-    pub fn id(&self, known: &[Pinned]) -> String {
+    pub fn id(&self) -> String {
         match self {
-            Self::Hub { model, .. } => model.id(),
-            Self::Folder { hash, .. } => match known.iter().find(|model| model.weights.is(*hash)) {
-                Some(model) => model.id(),
-                None => format!("custom@{}", &hash.to_hex()[..16]),
-            },
+            Self::Hub { model, .. } | Self::Folder { pinned: Some(model), .. } => model.id(),
+            Self::Folder { hash, .. } => format!("custom@{}", &hash.to_hex()[..16]),
+        }
+    }
+
+    pub fn graph(&self) -> Option<&'static [u8]> {
+        match self {
+            Self::Hub { model, .. } | Self::Folder { pinned: Some(model), .. } => model.graph,
+            Self::Folder { .. } => None,
         }
     }
 
@@ -108,16 +122,21 @@ fn read(path: &Path) -> Result<Vec<u8>, ModelError> {
     fs::read(path).map_err(|error| ModelError::load(path, error))
 }
 
-fn find_weights(folder: &Path) -> Option<PathBuf> {
-    let usual = USUAL_WEIGHTS.iter().map(|name| folder.join(name)).find(|path| path.is_file());
-    usual.or_else(|| {
-        let mut found = [folder.to_owned(), folder.join("onnx")]
-            .into_iter()
-            .flat_map(fs::read_dir)
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|extension| extension == "onnx"));
+fn is_onnx(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "onnx")
+}
+
+/// Prefers the files of the known models, in the hub's layout or a flat one.
+fn find_weights(folder: &Path, known: &[Pinned]) -> Option<PathBuf> {
+    let names = known.iter().flat_map(|model| [model.weights.name(), model.weights.path]);
+    let usual = names.chain(["model.onnx", "onnx/model.onnx"]).map(|name| folder.join(name));
+    let (onnx, others): (Vec<_>, Vec<_>) =
+        usual.filter(|path| path.is_file()).partition(|path| is_onnx(path));
+    let only_onnx = || {
+        let entries = [folder.to_owned(), folder.join("onnx")].into_iter().flat_map(fs::read_dir);
+        let mut found =
+            entries.flatten().flatten().map(|entry| entry.path()).filter(|path| is_onnx(path));
         found.next().filter(|_| found.next().is_none())
-    })
+    };
+    onnx.into_iter().next().or_else(only_onnx).or(others.into_iter().next())
 }

@@ -134,5 +134,9 @@ fn load_model(source: &Source) -> Result<Model, ModelError> {
     let (path, bytes) = source.weights()?;
     let mut options = ModelOptions::with_all_ops();
     options.prepack_weights(true);
-    options.load(bytes).map_err(|error| ModelError::load(&path, error))
+    let model = match source.graph() {
+        Some(graph) => options.external_data("weights.data", bytes).load(graph.to_vec()),
+        None => options.load(bytes),
+    };
+    model.map_err(|error| ModelError::load(&path, error))
 }

@@ -1,1 +1,6 @@
 //! Tests, with real models and loopback servers.
+
+mod chat;
+mod downloads;
+mod inference;
+mod server;

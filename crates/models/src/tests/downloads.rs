@@ -1,0 +1,128 @@
+//! Downloads of the real default model from a loopback hub.
+
+use std::{env, fs, process::Command, sync::LazyLock};
+
+use tempfile::{TempDir, tempdir};
+
+use super::server::{Request, Server, response};
+use crate::{
+    DEFAULT_EMBEDDER, Embedder,
+    catalog::{EMBEDDERS, Pinned},
+    embedder,
+    embedding::LocalEmbedder,
+    hub::Hub,
+    source::Source,
+};
+
+const MODEL: &Pinned = &EMBEDDERS[0];
+
+/// The tokenizer and the weights.
+pub static FILES: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
+    [&MODEL.tokenizer, &MODEL.weights]
+        .map(|file| Hub::from_env().unwrap().read(MODEL, file).unwrap())
+});
+
+fn file(request: &Request) -> &'static [u8] {
+    &FILES[usize::from(request.head.contains(".onnx"))]
+}
+
+fn hub(server: &Server, cache: &TempDir) -> Hub {
+    LazyLock::force(&FILES);
+    Hub { endpoint: server.url.clone(), cache: cache.path().into(), offline: false }
+}
+
+fn model(hub: Hub) -> LocalEmbedder {
+    LocalEmbedder::new(Source::Hub { hub, model: MODEL })
+}
+
+fn cached(cache: &TempDir) -> Vec<String> {
+    let entries = fs::read_dir(cache.path().join(MODEL.name)).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn twenty_processes_download_each_file_once() {
+    if env::var_os("MEMVOUCH_TEST_CHILD").is_some() {
+        return embedder(DEFAULT_EMBEDDER).unwrap().fetch().unwrap();
+    }
+    LazyLock::force(&FILES);
+    let (server, cache) =
+        (Server::start(|_, request| response("200 OK", file(request))), tempdir().unwrap());
+    let mut command = Command::new(env::current_exe().unwrap());
+    command
+        .arg("twenty_processes")
+        .env("MEMVOUCH_TEST_CHILD", "1")
+        .env("MEMVOUCH_MODELS", cache.path())
+        .env("HF_ENDPOINT", &server.url)
+        .env_remove("HF_HUB_OFFLINE")
+        .stdout(std::process::Stdio::null());
+    let children: Vec<_> = (0..20).map(|_| command.spawn().unwrap()).collect();
+    for mut child in children {
+        assert!(child.wait().unwrap().success());
+    }
+    assert_eq!(server.requests().len(), 2);
+    assert!(server.requests()[0].head.contains(MODEL.revision));
+    assert_eq!(cached(&cache), [".lock", "model_quantized.onnx", "tokenizer.json"]);
+}
+
+#[test]
+fn a_failed_download_leaves_nothing_and_is_retried() {
+    let server = Server::start(|number, request| match number {
+        0 => response("403 Forbidden", b""),
+        1 => response("200 OK", &vec![b' '; file(request).len()]),
+        2 => response("200 OK", &[file(request), b"more"].concat()),
+        3 => response("200 OK", file(request)).map(|bytes| bytes[..9_000].to_vec()),
+        4 => Some(Vec::new()),
+        5 => response("302 Found\r\nlocation: /cdn", b""),
+        _ => response("200 OK", file(request)),
+    });
+    let cache = tempdir().unwrap();
+    let model = model(hub(&server, &cache));
+    for cause in ["403", "SHA-256", "SHA-256", "tokenizer.json failed", "tokenizer.json failed"] {
+        let error = model.embed("hello").unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(cached(&cache), [".lock"]);
+    }
+    assert_eq!(model.embed("hello").unwrap().len(), 384);
+}
+
+#[test]
+fn a_damaged_file_is_replaced() {
+    let (server, cache) =
+        (Server::start(|_, request| response("200 OK", file(request))), tempdir().unwrap());
+    let expected = model(hub(&server, &cache)).embed("hello").unwrap();
+    let path = hub(&server, &cache).path(MODEL, &MODEL.weights);
+    let mut altered = FILES[1].clone();
+    altered[1_000_000] ^= 1;
+    for damaged in [&altered[..], &FILES[1][..1_000]] {
+        fs::write(&path, damaged).unwrap();
+        let offline = model(Hub { offline: true, ..hub(&server, &cache) });
+        assert!(offline.embed("hello").unwrap_err().to_string().contains("damaged"));
+        assert_eq!(model(hub(&server, &cache)).embed("hello").unwrap(), expected);
+        assert!(fs::read(&path).unwrap() == FILES[1]);
+    }
+    assert_eq!(server.requests().len(), 4);
+}
+
+#[test]
+fn following_the_offline_error_installs_the_model() {
+    let (server, cache) = (Server::start(|_, _| response("500 Oops", b"")), tempdir().unwrap());
+    let model = model(Hub { offline: true, ..hub(&server, &cache) });
+    let error = model.fetch().unwrap_err().to_string();
+    let lines: Vec<&str> = error.lines().skip(2).map(str::trim).collect();
+    assert_eq!(lines.len(), 4, "{error}");
+    fs::create_dir(cache.path().join(MODEL.name)).unwrap();
+    for step in lines.chunks(2) {
+        assert!(step[0].starts_with(&format!(
+            "{}/{}/resolve/{}/",
+            server.url, MODEL.repository, MODEL.revision
+        )));
+        let bytes = &FILES[usize::from(step[0].ends_with(".onnx"))];
+        fs::write(step[1].strip_prefix("to ").unwrap(), bytes).unwrap();
+    }
+    assert_eq!(model.embed("hello").unwrap().len(), 384);
+    assert!(server.requests().is_empty());
+}

@@ -1,0 +1,89 @@
+use std::{fs, thread};
+
+use tempfile::tempdir;
+
+use super::downloads::FILES;
+use crate::{DEFAULT_EMBEDDER, embedder, entailment};
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+#[test]
+fn both_embedders_capture_meaning_and_agree() {
+    let texts =
+        ["I'm allergic to peanuts.", "Which foods must I avoid?", "The train leaves at noon."];
+    let [int8, fp32] = [DEFAULT_EMBEDDER, "all-MiniLM-L6-v2-fp32"].map(|name| {
+        let model = embedder(name).unwrap();
+        let [fact, question, other] = texts.map(|text| model.embed(text).unwrap());
+        assert!(dot(&question, &fact) > dot(&question, &other) + 0.2);
+        (model.id().to_owned(), fact)
+    });
+    assert_eq!([int8.0, fp32.0], ["all-MiniLM-L6-v2@afdb6f1a", "all-MiniLM-L6-v2-fp32@759c3cd2"]);
+    assert!(dot(&int8.1, &fp32.1) > 0.98);
+}
+
+#[test]
+fn any_text_gives_the_same_unit_vector_on_every_thread() {
+    let model = embedder(DEFAULT_EMBEDDER).unwrap();
+    let texts =
+        [String::new(), "\0 [SEP] 🥜".into(), "東京".repeat(1_000_000), "I keep bees.".into()];
+    let embed_all = || texts.each_ref().map(|text| model.embed(text).unwrap());
+    let runs = thread::scope(|scope| {
+        [(); 3].map(|()| scope.spawn(embed_all)).map(|run| run.join().unwrap())
+    });
+    let alone = embed_all();
+    assert!(runs.iter().all(|run| *run == alone));
+    assert!(alone.iter().all(|vector| (dot(vector, vector) - 1.0).abs() < 1e-4));
+}
+
+#[test]
+fn the_first_256_tokens_count() {
+    let model = embedder(DEFAULT_EMBEDDER).unwrap();
+    let embed = |words: usize, last: &str| model.embed(&("word ".repeat(words) + last)).unwrap();
+    assert_ne!(embed(253, "cat"), embed(253, "dog"));
+    assert_eq!(embed(254, "cat"), embed(254, "dog"));
+}
+
+#[test]
+fn a_folder_with_the_same_weights_is_the_same_model() {
+    let named = embedder(DEFAULT_EMBEDDER).unwrap();
+    for weights in ["onnx/model_quantized.onnx", "model.onnx", "renamed.onnx"] {
+        let folder = tempdir().unwrap();
+        fs::create_dir(folder.path().join("onnx")).unwrap();
+        fs::write(folder.path().join("tokenizer.json"), &FILES[0]).unwrap();
+        fs::write(folder.path().join(weights), &FILES[1]).unwrap();
+        let model = embedder(folder.path().to_str().unwrap()).unwrap();
+        assert_eq!(model.id(), named.id());
+        assert_eq!(model.embed("hello").unwrap(), named.embed("hello").unwrap());
+    }
+}
+
+#[test]
+fn a_bad_setting_or_folder_names_its_cause() {
+    let folder = tempdir().unwrap();
+    let setting = folder.path().to_str().unwrap();
+    let error =
+        |setting| embedder(setting).and_then(|model| model.embed("hello")).unwrap_err().to_string();
+    assert!(error("no-such-model").contains(DEFAULT_EMBEDDER));
+    assert!(error(setting).contains("tokenizer.json"));
+    fs::write(folder.path().join("tokenizer.json"), &FILES[0]).unwrap();
+    assert!(error(setting).contains(".onnx"));
+    fs::write(folder.path().join("model.onnx"), "not a model").unwrap();
+    assert!(error(setting).starts_with("cannot load"));
+    assert!(entailment(setting).err().unwrap().to_string().contains("config.json"));
+
+    let chosen = embedder(setting).unwrap();
+    assert!(chosen.id().starts_with("custom@"));
+    fs::write(folder.path().join("model.onnx"), &FILES[1]).unwrap();
+    assert!(chosen.embed("hello").unwrap_err().to_string().contains("changed"));
+}
+
+#[test]
+fn entailment_tells_contradiction_from_agreement() {
+    let model = entailment("cross-encoder/nli-deberta-v3-xsmall").unwrap();
+    let score = |earlier: &str, later: &str| model.contradiction(earlier, later).unwrap();
+    assert!(score("I have two dogs.", "I have never owned a pet.") > 0.9);
+    assert!(score("I have two dogs.", "I own some animals.") < 0.1);
+    assert!((0.0..=1.0).contains(&score("", &"word ".repeat(100_000))));
+}
