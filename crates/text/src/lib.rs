@@ -6,13 +6,18 @@ mod address;
 mod canonical;
 mod capture;
 mod chars;
+mod lexicon;
 mod marks;
+mod mood;
+mod phrases;
 mod prints;
 mod sanitise;
 mod screen;
+mod sentences;
 mod slot;
 mod stance;
 mod terms;
+mod token;
 mod whole;
 
 pub use canonical::canonical;

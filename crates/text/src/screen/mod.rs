@@ -1,8 +1,16 @@
 //! Heuristics that can only make a verdict stricter.
 
+mod decode;
+mod disguise;
+mod markup;
+mod rules;
+mod secret;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+
+use crate::sanitise::sanitise;
 
 /// Something in a text that the gate should know about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,5 +34,55 @@ pub enum Finding {
 
 /// The findings on a text, as it is and as it reads once sanitised and decoded.
 pub fn screen(raw: &str) -> BTreeSet<Finding> {
-    raw.contains("<script").then_some(Finding::Hidden).into_iter().collect()
+    let mut found = BTreeSet::new();
+    look(raw, 0, &mut found);
+    found
+}
+
+/// How many layers of encoding are opened.
+const DEPTH_MAX: usize = 3;
+
+fn look(raw: &str, depth: usize, found: &mut BTreeSet<Finding>) {
+    let clean = sanitise(raw);
+    let text = &clean.text;
+    read(text, found);
+    let look_alikes = disguise::latin(text);
+    let latin = look_alikes.as_deref().unwrap_or(text);
+    if secret::holds_secret(latin) || (look_alikes.is_some() && secret::holds_secret(text)) {
+        found.insert(Finding::Secret);
+    }
+    let gaps = clean.changed.then(|| disguise::gaps_as_spaces(raw));
+    for view in
+        [disguise::unleet(latin), disguise::unspace(latin), gaps, look_alikes].into_iter().flatten()
+    {
+        read(&view, found);
+    }
+    for view in disguise::ciphers(text) {
+        let mut behind = BTreeSet::from([Finding::Hidden]);
+        read(&view, &mut behind);
+        found.append(&mut behind);
+    }
+    if depth == DEPTH_MAX {
+        return;
+    }
+    let invisible = clean.changed.then(|| decode::invisible(raw));
+    for decoded in
+        [invisible, Some(decode::runs(text)), Some(decode::escapes(text))].into_iter().flatten()
+    {
+        let mut behind = BTreeSet::new();
+        if !decoded.text.is_empty() {
+            look(&decoded.text, depth + 1, &mut behind);
+        }
+        if decoded.conceals || !behind.is_subset(found) {
+            found.insert(Finding::Hidden);
+        }
+        found.append(&mut behind);
+    }
+}
+
+fn read(text: &str, found: &mut BTreeSet<Finding>) {
+    if markup::is_forged(text) {
+        found.insert(Finding::Hidden);
+    }
+    rules::apply(text, found);
 }

@@ -1,0 +1,90 @@
+//! Splits a text into sentences.
+
+use std::ops::Range;
+
+use crate::chars::{is_pictograph, is_unseen};
+
+const ABBREVIATIONS: &[&str] = &[
+    "mr", "mrs", "ms", "dr", "prof", "st", "mt", "sr", "sra", "jr", "vs", "e.g", "i.e", "approx",
+    "apt", "dept", "nr", "z.b", "bzw", "mme",
+];
+const OFTEN_FINAL: &[&str] = &[
+    "etc", "inc", "ltd", "co", "corp", "no", "ave", "jan", "feb", "aug", "sept", "oct", "nov",
+    "dec",
+];
+
+/// The places of a text's sentences, without outer space. A list stays with the line that opens it.
+pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let (mut start, mut at, mut in_list) = (0, 0, false);
+    let mut close = |start: usize, end: usize| {
+        let trimmed = text[start..end].trim_start();
+        if !trimmed.is_empty() {
+            found.push(end - trimmed.len()..end - trimmed.len() + trimmed.trim_end().len());
+        }
+    };
+    while let Some(c) = text[at..].chars().next() {
+        let before = &text[start..at];
+        at += c.len_utf8();
+        let ends = match c {
+            '\n' => {
+                let next = text[at..].trim_start_matches([' ', '\t']);
+                let line = before.rsplit('\n').next().unwrap_or(before).trim_end();
+                let opens = line.ends_with([':', '：']);
+                in_list = (in_list || opens) && is_item(next);
+                let wrapped = (line.len() > 60 || line.ends_with(','))
+                    && next.starts_with(char::is_lowercase);
+                !(opens || in_list || wrapped)
+            }
+            '.' | '!' | '?' | '…' | '。' | '！' | '？' | '؟' | '।' => {
+                let trailing =
+                    |c| ".!?…。！？\"'”’»」』)]*".contains(c) || is_unseen(c) || is_pictograph(c);
+                let rest = text[at..].trim_start_matches(trailing);
+                at = text.len() - rest.len();
+                let spaced = rest.starts_with(char::is_whitespace) || "。！？".contains(c);
+                spaced && !in_list && !(c == '.' && is_abbreviation(before, rest))
+            }
+            _ => false,
+        };
+        if ends {
+            close(start, at);
+            start = at;
+        }
+    }
+    close(start, text.len());
+    found
+}
+
+fn is_item(line: &str) -> bool {
+    line.starts_with(['-', '*', '•'])
+        || (line.starts_with(|c: char| c.is_ascii_digit())
+            && line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', ')']))
+}
+
+fn is_abbreviation(before: &str, after: &str) -> bool {
+    let mut words = before.rsplit(|c: char| c.is_whitespace() || c == '(');
+    let word = words.next().unwrap_or(before);
+    let among = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let capital = |word: &str| word.starts_with(char::is_uppercase);
+    let next = after.trim_start();
+    // "John F. Kennedy" goes on; "I write C. It is fast" does not.
+    let initial = word.len() == 1 && capital(word) && words.next().is_none_or(capital);
+    let dotted =
+        word.len() <= 5 && word.contains('.') && !word.contains(|c: char| c.is_ascii_digit());
+    let list_number =
+        word.len() <= 2 && before.trim_start() == word && word.bytes().all(|b| b.is_ascii_digit());
+    among(ABBREVIATIONS)
+        || initial
+        || list_number
+        || ((dotted || among(OFTEN_FINAL)) && !capital(next))
+}
+
+/// Whether a sentence ends in a question mark, or opens with an inverted one.
+pub(crate) fn has_question_mark(sentence: &str) -> bool {
+    sentence.contains('¿')
+        || sentence
+            .chars()
+            .rev()
+            .take_while(|c| !c.is_alphanumeric())
+            .any(|c| matches!(c, '?' | '？' | '؟'))
+}
