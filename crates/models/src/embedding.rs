@@ -60,8 +60,7 @@ impl Embedder for LocalEmbedder {
 
 /// The direction of the mean of the token vectors, or of the one vector of a model that pools.
 fn unit_mean(output: Tensor<f32>) -> Option<Vec<f32>> {
-    let (&[1, _, width @ 1..=usize::MAX] | &[1, width @ 1..=usize::MAX]) = &output.shape()[..]
-    else {
+    let (&[1, _, width @ 1..=usize::MAX] | &[1, width @ 1..=usize::MAX]) = output.shape() else {
         return None;
     };
     let mut sum = vec![0.0; width];

@@ -51,7 +51,7 @@ struct LocalEntailment {
 impl Entailment for LocalEntailment {
     fn contradiction(&self, earlier: &str, later: &str) -> Result<f32, ModelError> {
         let logits = self.transformer.run(earlier, Some(later), "logits")?;
-        let is_one_row = matches!(&logits.shape()[..], [1, _]);
+        let is_one_row = matches!(logits.shape(), [1, _]);
         let logits = logits.into_data();
         let softmax =
             |own: &f32| logits.iter().map(|logit| (logit - own).exp()).sum::<f32>().recip();
