@@ -1,0 +1,347 @@
+//! The log format. An event holds ids, codes and commitments, and never anyone's text.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ActionId, Actor, Audience, Channel, Class, Commitment, Digest, IncidentId, Reason, RecordId,
+    SessionId, SourceId, Status, TokenId, Trust, action::Permission,
+};
+
+/// The version of the log format that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// One signed entry of a log: the changes that one operation made.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Event {
+    /// The log format.
+    pub v: u32,
+    /// When, by the engine's clock.
+    pub at: Timestamp,
+    /// The release that wrote it.
+    pub writer: String,
+    /// What happened, in order.
+    pub changes: Vec<Change>,
+}
+
+words! {
+    /// What an erasable body holds.
+    BodyKind {
+        /// A record's text and fields.
+        Text = "text",
+        /// A record's embedding.
+        Vector = "vector",
+        /// A session's task.
+        Task = "task",
+        /// A source's name and version.
+        Origin = "origin",
+        /// A source's digests.
+        Prints = "prints",
+        /// A recall's query, or a call's arguments.
+        Call = "call",
+        /// A reply kept for retries.
+        Answer = "answer",
+        /// An incident's subject and progress.
+        Incident = "incident",
+    }
+}
+
+/// Names a body: its kind, and the id of what it belongs to.
+pub type BodyId = (BodyKind, Digest);
+
+/// One step of a log's history.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    /// A body was written.
+    Kept(BodyId, Commitment),
+    /// A body was deleted.
+    Erased(BodyId),
+    /// A text was forgotten at this time, and no proposal or import may bring it back.
+    Tombstone(Digest, Timestamp),
+    /// The whole user was forgotten at this time.
+    Cleared(Timestamp),
+    /// Rows that the log does not account for were deleted.
+    Swept,
+    /// A session began.
+    Opened(Opened),
+    /// A session took in a source.
+    Observed(Observed),
+    /// A session took in these parts of a message list, so a longer list adds only the rest.
+    Marked(SessionId, Vec<Digest>),
+    /// A capture or a proposal met the gate.
+    Written(Written),
+    /// A proposal equalled this record, and changed nothing.
+    Repeated(SessionId, RecordId),
+    /// A record's status, trust or life changed.
+    Moved(Moved),
+    /// These records' vectors now come from this model.
+    Embedded(String, Vec<RecordId>),
+    /// A session recalled, checked a call, or had a call denied.
+    Acted(Acted),
+    /// A source was revoked.
+    SourceRevoked(SourceId),
+    /// A session has seen something revoked, and may propose no more.
+    SessionRevoked(SessionId),
+    /// Sources with this name, domain or digest are refused from now on, or again allowed.
+    Blocked(Digest, bool),
+    /// This moment was given a name.
+    Snapshot(String),
+    /// An incident was opened.
+    IncidentOpened(IncidentId),
+    /// A token was issued.
+    TokenIssued(Grant),
+    /// A token was revoked.
+    TokenRevoked(TokenId),
+    /// The log was put back from a backup. A higher epoch outranks an older checkpoint.
+    Restored(u64),
+    /// What a compromised key had signed was quarantined.
+    KeyRetired(String),
+    /// The store's vectors come from this model: its setting and its id.
+    ModelChosen(String, String),
+    /// The signing key changed. Other processes learn of it from this event.
+    KeyAdopted,
+}
+
+/// A session began.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Opened {
+    /// The session.
+    pub id: SessionId,
+    /// The role of its scope.
+    pub role: String,
+    /// The agent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// The model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// The context that it continues.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<SessionId>,
+    /// The host's own id for the conversation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conversation: Option<Digest>,
+}
+
+/// A session took in a source.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Observed {
+    /// The source.
+    pub id: SourceId,
+    /// The session.
+    pub session: SessionId,
+    /// How it arrived.
+    pub channel: Channel,
+    /// The host's own id for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The policy listed it as an authoritative tool.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub authoritative: bool,
+}
+
+impl Observed {
+    /// Whether it taints its session.
+    pub fn taints(&self) -> bool {
+        self.channel.is_untrusted() && !self.authoritative
+    }
+}
+
+words! {
+    /// How a record came to be written.
+    Path {
+        /// The user said it.
+        Statement = "statement",
+        /// The user asked for it to be remembered.
+        Request = "request",
+        /// The agent proposed it.
+        Proposal = "proposal",
+        /// It came from another store or a file.
+        Import = "import",
+        /// The operator wrote it, or a reviewer approved it for the tenant.
+        Staff = "staff",
+    }
+}
+
+impl Path {
+    /// Whether the words are someone else's, so that all that the session had seen is a parent.
+    pub fn is_derived(self) -> bool {
+        matches!(self, Self::Proposal | Self::Import)
+    }
+}
+
+/// Where a record stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    /// Its status, leaving expiry aside.
+    pub status: Status,
+    /// Who vouches for it.
+    pub trust: Trust,
+    /// When it expires, or lapses if pending.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
+}
+
+impl State {
+    /// The status at a moment, counting expiry.
+    pub fn status_at(&self, now: Timestamp) -> Status {
+        let runs_out = matches!(self.status, Status::Active | Status::Pending);
+        if runs_out && self.expires_at.is_some_and(|end| end <= now) {
+            Status::Expired
+        } else {
+            self.status
+        }
+    }
+
+    /// The same state with another status.
+    pub fn with(self, status: Status) -> Self {
+        Self { status, ..self }
+    }
+}
+
+/// A capture or a proposal met the gate.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Written {
+    /// The record.
+    pub id: RecordId,
+    /// The session.
+    pub session: SessionId,
+    /// How it came.
+    pub path: Path,
+    /// Its class.
+    pub class: Class,
+    /// Where it starts.
+    pub state: State,
+    /// The gate's reasons.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<Reason>,
+    /// A capture's typed turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<SourceId>,
+    /// What it superseded; if it is held, what it would have superseded at the time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaces: Vec<RecordId>,
+    /// What few records have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extra: Option<Box<Extra>>,
+}
+
+/// The parts of [`Written`] that few records have.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extra {
+    /// The audience that it asked for.
+    pub audience: Audience,
+    /// The life that it asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ttl_days: Option<u32>,
+    /// The untrusted source that a capture repeats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copied_from: Option<SourceId>,
+    /// The memories that a proposal contradicts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub contradicts: Vec<RecordId>,
+    /// For tenant-wide memory, the user and record that it was approved from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared_from: Option<(String, RecordId)>,
+}
+
+words! {
+    /// Why a record's state changed.
+    #[non_exhaustive]
+    Cause {
+        /// It met the gate.
+        Written = "written",
+        /// The user said it again.
+        Renewed = "renewed",
+        /// The user confirmed its exact text.
+        Confirmed = "confirmed",
+        /// The user wrote it as a new version of another record.
+        Edited = "edited",
+        /// A reviewer released it from quarantine.
+        Released = "released",
+        /// A person turned it down.
+        Declined = "declined",
+        /// A later version took its place.
+        Replaced = "replaced",
+        /// What had replaced or disabled it was undone.
+        Reinstated = "reinstated",
+        /// It, or something that it came from, was revoked.
+        Revoked = "revoked",
+        /// It came after the moment rolled back to.
+        RolledBack = "rolled_back",
+        /// A compromised key had signed it.
+        KeyCompromised = "key_compromised",
+        /// The user had it forgotten.
+        Forgotten = "forgotten",
+        /// Its retention period ended.
+        Swept = "swept",
+    }
+}
+
+/// A record's status, trust or life changed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Moved {
+    /// The record.
+    pub id: RecordId,
+    /// Where it stands now.
+    pub state: State,
+    /// Why.
+    pub cause: Cause,
+    /// The typed turn that renewed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<SourceId>,
+    /// What it supersedes by becoming active.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaces: Vec<RecordId>,
+}
+
+/// A session recalled, checked a call, or had a call denied.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Acted {
+    /// The action.
+    pub id: ActionId,
+    /// The session.
+    pub session: SessionId,
+    /// What it was.
+    pub act: Act,
+}
+
+/// What a session did.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Act {
+    /// It recalled these records, best first. One that is not in this log is the tenant's.
+    Recall(Vec<RecordId>),
+    /// It asked whether a call may go ahead.
+    Check(Permission),
+    /// The host denied one of its calls.
+    Denial,
+}
+
+/// What a token allows.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grant {
+    /// The token's public id.
+    pub id: TokenId,
+    /// The hash of the token.
+    pub hash: Commitment,
+    /// Whom it speaks for.
+    pub actor: Actor,
+    /// The operator's name for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The user, for a user's or an agent's token.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
+    /// An agent's one session, and whether it may recall notes there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<(SessionId, bool)>,
+    /// The host's token that minted it. Revoking that one ends this one too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub issuer: Option<TokenId>,
+    /// When it stops working.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
+}
