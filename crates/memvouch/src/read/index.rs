@@ -1,0 +1,162 @@
+//! The words and vectors of one lane of one role, built from verified bodies and held in memory.
+//!
+//! Nothing searchable is stored, so there is no index on disk to tamper with or to outlive a forget.
+
+use std::collections::{HashMap, HashSet};
+
+use jiff::{Timestamp, tz::TimeZone};
+use memvouch_core::{Lane, Status, event::BodyKind};
+use memvouch_text::{stem, words};
+use simsimd::f16;
+
+use crate::{Result, book::Book, embedding::from_bytes};
+
+/// One searchable record.
+pub(super) struct Doc {
+    pub record: usize,
+    /// The tick and time at which it became active.
+    pub tick: u64,
+    pub at: Timestamp,
+    pub terms: u32,
+}
+
+/// Docs are in the order that they became active, which settles every tie and every sum.
+#[derive(Default)]
+pub(crate) struct Index {
+    cursor: usize,
+    pub(super) docs: Vec<Doc>,
+    held: HashSet<usize>,
+    model: String,
+    width: usize,
+    vectors: Vec<f16>,
+    /// Each word as written, and each stem, to its list of postings.
+    words: HashMap<Box<str>, u32>,
+    stems: HashMap<Box<str>, u32>,
+    /// For each stem, the docs that have it and how often.
+    postings: Vec<Vec<(u32, u32)>>,
+    posted: usize,
+}
+
+impl Index {
+    pub fn holds(&self, record: usize) -> bool {
+        self.held.contains(&record)
+    }
+
+    pub fn weight(&self) -> usize {
+        self.vectors.capacity() * 2
+            + self.docs.len() * 72
+            + self.posted * 12
+            + self.words.len() * 160
+    }
+
+    pub(super) fn vector(&self, doc: usize) -> &[f16] {
+        &self.vectors[doc * self.width..][..self.width]
+    }
+
+    pub(super) fn postings(&self, stem: &str) -> &[(u32, u32)] {
+        self.stems.get(stem).map_or(&[], |list| &self.postings[*list as usize])
+    }
+
+    fn push(&mut self, mut doc: Doc, text: &str, vector: &[u8]) {
+        let place = self.docs.len() as u32;
+        let mut post = |word: &str| {
+            let list = self.words.get(word).copied().unwrap_or_else(|| {
+                let next = self.postings.len() as u32;
+                let list = *self.stems.entry(stem(word).into()).or_insert(next);
+                self.postings.resize_with(self.stems.len(), Vec::new);
+                self.words.insert(word.into(), list);
+                list
+            });
+            match &mut self.postings[list as usize] {
+                list if list.last().is_some_and(|last| last.0 == place) => {
+                    let last = list.len() - 1;
+                    list[last].1 += 1;
+                }
+                list => list.push((place, 1)),
+            }
+            doc.terms += 1;
+        };
+        words(text, &mut post);
+        // People ask by date, and a memory seldom names its own.
+        words(
+            &doc.at.to_zoned_datetime(TimeZone::UTC).strftime("%-d %B %Y").to_string(),
+            &mut post,
+        );
+        self.posted += doc.terms as usize;
+        self.width = vector.len() / 2;
+        self.vectors.extend(from_bytes(vector));
+        self.held.insert(doc.record);
+        self.docs.push(doc);
+    }
+}
+
+impl Book {
+    /// The lane's active records from the ledger's `cursor`th change on that an index lacks.
+    fn unindexed(&self, role: &str, lane: Lane, index: Option<&Index>) -> Vec<Doc> {
+        let touched = self.ledger.touched[index.map_or(0, |index| index.cursor)..].iter();
+        let mut docs: Vec<Doc> = touched
+            .filter(|record| !index.is_some_and(|index| index.holds(**record)))
+            .filter_map(|&record| {
+                let entry = &self.ledger.records[record];
+                let (state, step) = (entry.state(), entry.activation()?);
+                let wanted = state.status == Status::Active && state.trust.lane() == lane;
+                let doc = Doc { record, tick: step.tick, at: step.at, terms: 0 };
+                (wanted && self.role_of(record) == role).then_some(doc)
+            })
+            .collect();
+        docs.sort_by_key(|doc| doc.tick);
+        docs.dedup_by_key(|doc| doc.record);
+        docs
+    }
+
+    fn index_of(&self, role: &str, lane: Lane, model: &str) -> Option<&Index> {
+        self.shelves.get(role)?.indexes.get(&lane).filter(|index| index.model == model)
+    }
+
+    /// The lane's active records that have no vector from this model.
+    pub fn unembedded(&self, role: &str, lane: Lane, model: &str) -> Vec<usize> {
+        let docs = self.unindexed(role, lane, self.index_of(role, lane, model));
+        let records = docs.into_iter().map(|doc| doc.record);
+        records
+            .filter(|record| self.ledger.records[*record].model.as_deref() != Some(model))
+            .collect()
+    }
+
+    /// Brings the lane's index up to date. A record whose text or vector is damaged stays out.
+    pub fn sync_index(&mut self, role: &str, lane: Lane, model: &str) -> Result<()> {
+        let kept = self.shelf(role)?.indexes.remove(&lane).filter(|index| index.model == model);
+        let mut docs = self.unindexed(role, lane, kept.as_ref());
+        let in_order = |index: &Index| {
+            index.docs.last().zip(docs.first()).is_none_or(|(a, b)| a.tick < b.tick)
+        };
+        let mut index = match kept {
+            Some(index) if in_order(&index) => index,
+            kept => {
+                if kept.is_some() {
+                    docs = self.unindexed(role, lane, None);
+                }
+                Index { model: model.to_owned(), ..Index::default() }
+            }
+        };
+        let waiting = docs.len();
+        docs.retain(|doc| self.ledger.records[doc.record].model.as_deref() == Some(model));
+        let complete = docs.len() == waiting;
+
+        let ids: Vec<u64> = docs.iter().map(|doc| self.ledger.records[doc.record].id().0).collect();
+        let mut vectors = self.fetch(BodyKind::Vector, Some(role), ids.iter().copied())?;
+        if index.docs.is_empty() {
+            index.vectors.reserve(vectors.values().map(|vector| vector.bytes().len() / 2).sum());
+        }
+        if complete {
+            index.cursor = self.ledger.touched.len();
+        }
+        let shelf = self.shelf(role)?;
+        for (doc, id) in docs.into_iter().zip(ids) {
+            if let (Some(text), Some(vector)) = (shelf.text(doc.record), vectors.remove(&id)) {
+                index.push(doc, &text.text, vector.bytes());
+            }
+        }
+        shelf.indexes.insert(lane, index);
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Hybrid ranking within one lane. Every statistic comes from the docs that passed the filters,
+//! so nothing outside them can move the order.
+
+use jiff::SignedDuration;
+use simsimd::{SpatialSimilarity, f16};
+
+use super::Index;
+
+/// BM25's saturation and length normalisation.
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+/// The share of a neighbouring memory's score that a memory gains: an answer often follows the
+/// turn that names its topic.
+const NEIGHBOUR_SHARE: f32 = 0.3;
+/// Neighbours are told by time and not by session, since an agent can cause a new session.
+const NEIGHBOUR_GAP: SignedDuration = SignedDuration::from_mins(30);
+
+/// An index, with the docs of it that passed the filters.
+pub(super) struct Pool<'a> {
+    pub index: &'a Index,
+    pub docs: Vec<usize>,
+    /// For each of `docs`, whether it is a typed turn, which lends its neighbours context.
+    pub spoken: Vec<bool>,
+}
+
+pub(super) struct Hit {
+    pub pool: usize,
+    pub record: usize,
+    pub similarity: f32,
+    score: f32,
+    /// Later ones win ties.
+    order: usize,
+}
+
+/// Scores every doc of the pools. Without a vector, the newest come first.
+pub(super) fn score(pools: &[Pool<'_>], stems: &[String], vector: Option<&[f16]>) -> Vec<Hit> {
+    let docs =
+        || pools.iter().enumerate().flat_map(|(p, pool)| pool.docs.iter().map(move |d| (p, *d)));
+    let cosine = |(p, doc): (usize, usize)| {
+        vector.and_then(|query| f16::dot(query, pools[p].index.vector(doc))).unwrap_or(0.0) as f32
+    };
+    let similarities: Vec<f32> = docs().map(cosine).collect();
+    let own: Vec<f32> = (standardised(&similarities).zip(standardised(&bm25(pools, stems))))
+        .map(|(meaning, wording)| meaning + wording)
+        .collect();
+
+    let mut scores = own.clone();
+    let mut start = 0;
+    for pool in pools {
+        let spoken = (0..pool.docs.len()).filter(|place| pool.spoken[*place]);
+        let at = |place: usize| pool.index.docs[pool.docs[place]].at;
+        for (before, after) in spoken.clone().zip(spoken.skip(1)) {
+            if at(after).duration_since(at(before)).abs() <= NEIGHBOUR_GAP {
+                let (before, after) = (start + before, start + after);
+                scores[before] += lent(own[after], own[before]);
+                scores[after] += lent(own[before], own[after]);
+            }
+        }
+        start += pool.docs.len();
+    }
+
+    let hit = |(order, (pool, doc)): (usize, (usize, usize))| {
+        let record = pools[pool].index.docs[doc].record;
+        Hit { pool, record, similarity: similarities[order], score: scores[order], order }
+    };
+    docs().enumerate().map(hit).collect()
+}
+
+/// A memory gains only from a better neighbour, and only part of the way, so the best match of
+/// a passage is never overtaken by the turns around it.
+fn lent(neighbour: f32, own: f32) -> f32 {
+    NEIGHBOUR_SHARE * (neighbour - own).max(0.0)
+}
+
+/// Puts the best `count` hits first, in order, and drops the rest.
+pub(super) fn keep_best(hits: &mut Vec<Hit>, count: usize) {
+    let better = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then(b.order.cmp(&a.order));
+    if count < hits.len() {
+        hits.select_nth_unstable_by(count, better);
+        hits.truncate(count);
+    }
+    hits.sort_unstable_by(better);
+}
+
+fn bm25(pools: &[Pool<'_>], stems: &[String]) -> Vec<f32> {
+    // For each doc of each index, its place among those that passed.
+    let mut lengths: Vec<f32> = Vec::new();
+    let mut places: Vec<Vec<Option<u32>>> = Vec::new();
+    for pool in pools {
+        let mut of_pool = vec![None; pool.index.docs.len()];
+        for &doc in &pool.docs {
+            of_pool[doc] = Some(lengths.len() as u32);
+            lengths.push(pool.index.docs[doc].terms as f32);
+        }
+        places.push(of_pool);
+    }
+    let (count, mean_length) = (lengths.len() as f32, mean(lengths.iter().copied()).max(1.0));
+    let mut scores = vec![0.0; lengths.len()];
+    for stem in stems {
+        let matches = pools.iter().zip(&places).flat_map(|(pool, places)| {
+            let postings = pool.index.postings(stem).iter();
+            postings
+                .filter_map(|(doc, times)| Some((places[*doc as usize]? as usize, *times as f32)))
+        });
+        let having = matches.clone().count() as f32;
+        let rarity = (1.0 + (count - having + 0.5) / (having + 0.5)).ln();
+        for (place, times) in matches {
+            let damping = K1 * (1.0 - B + B * lengths[place] / mean_length);
+            scores[place] += rarity * times * (K1 + 1.0) / (times + damping);
+        }
+    }
+    scores
+}
+
+fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
+    let count = values.len().max(1) as f64;
+    (values.map(f64::from).sum::<f64>() / count) as f32
+}
+
+/// Z-scores, which put cosines and BM25 on one scale.
+fn standardised(values: &[f32]) -> impl Iterator<Item = f32> {
+    let centre = mean(values.iter().copied());
+    let spread = mean(values.iter().map(|value| (value - centre).powi(2))).sqrt();
+    values.iter().map(move |value| if spread > 1e-6 { (value - centre) / spread } else { 0.0 })
+}

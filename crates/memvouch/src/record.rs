@@ -1,0 +1,203 @@
+//! What callers see: records, decisions and explanations.
+
+use jiff::Timestamp;
+use memvouch_core::{
+    Audience, Channel, Class, Digest, Fields, Outcome, Reason, RecordId, SessionId, Status, Trust,
+    event::{Cause, Path},
+};
+
+/// Declares plain data that the engine returns and the interfaces pass on as JSON.
+macro_rules! reply {
+    ($($(#[$meta:meta])* pub struct $name:ident $fields:tt)+) => {$(
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $(#[$meta])*
+        #[non_exhaustive]
+        pub struct $name $fields
+    )+};
+}
+pub(crate) use reply;
+
+/// The schema of a time, which has none of its own.
+pub(crate) struct Time;
+
+impl schemars::JsonSchema for Time {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Time".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": "string", "format": "date-time" })
+    }
+}
+
+reply! {
+    /// A memory or a note.
+    pub struct Record {
+        /// Its id.
+        pub id: RecordId,
+        /// Its words. Empty if they are erased or were never kept.
+        pub text: String,
+        /// What kind of thing it says.
+        pub class: Class,
+        /// Who vouches for it.
+        pub trust: Trust,
+        /// Where it stands.
+        pub status: Status,
+        /// When it was written.
+        #[schemars(with = "Time")]
+        pub created_at: Timestamp,
+        /// When it expires, or lapses if pending.
+        #[schemars(with = "Option<Time>")]
+        pub expires_at: Option<Timestamp>,
+        /// The turns that said it, or all that the agent had read: the newest 100, oldest first.
+        pub sources: Vec<SourceRef>,
+        /// Whether it has older sources than those listed.
+        pub more_sources: bool,
+        /// The channel that its words came by: for a note, that of the last untrusted source.
+        pub channel: Channel,
+        /// The gate's reasons.
+        pub reasons: Vec<Reason>,
+        /// Whom it is about.
+        pub subject: Option<String>,
+        /// What it says about them.
+        pub predicate: Option<String>,
+        /// The value of that predicate.
+        pub value: Option<String>,
+        /// The fields of its class.
+        pub fields: Fields,
+        /// Its tenant.
+        pub tenant: String,
+        /// Its user. Tenant-wide memory has none.
+        pub user: Option<String>,
+        /// The agent role that may recall it.
+        pub role: String,
+        /// Whom it is for, or asks to be for.
+        pub audience: Audience,
+        /// The session that wrote it.
+        pub session: SessionId,
+        /// That session's agent.
+        pub agent: Option<String>,
+        /// That session's model.
+        pub model: Option<String>,
+        /// That session's task.
+        pub task: Option<String>,
+        /// The release of Memvouch that wrote it.
+        pub writer_version: String,
+        /// What it superseded; if pending, what confirming it would supersede.
+        pub replaces: Vec<RecordId>,
+        /// The life that its proposal asked for.
+        pub ttl_days: Option<u32>,
+        /// If pending: binds its text, class, audience, `ttl_days` and `replaces` as shown here.
+        pub digest: Option<Digest>,
+        /// In a recall: the cosine between it and the query.
+        pub similarity: Option<f32>,
+    }
+
+    /// One input to a session.
+    pub struct SourceRef {
+        /// The host's id for it, or else the engine's.
+        pub id: String,
+        /// The session that observed it.
+        pub session: SessionId,
+        /// How it arrived.
+        pub channel: Channel,
+        /// Its URL, path or tool. An outsider may have chosen this.
+        pub name: Option<String>,
+        /// Its version.
+        pub version: Option<String>,
+        /// Whether it tainted its session.
+        pub untrusted: bool,
+        /// When it was observed.
+        #[schemars(with = "Time")]
+        pub observed_at: Timestamp,
+    }
+
+    /// What became of a capture, a proposal or a confirmation.
+    pub struct Decision {
+        /// Whether it was stored, held or refused.
+        pub outcome: Outcome,
+        /// Why, strictest first.
+        pub reasons: Vec<Reason>,
+        /// The record.
+        pub memory: Record,
+    }
+
+    /// What became of the inputs to a session.
+    #[derive(Default)]
+    pub struct Observation {
+        /// One for each capture and proposal, in order. Empty if there was nothing to keep.
+        pub decisions: Vec<Decision>,
+        /// The sources that were new.
+        pub sources: Vec<SourceRef>,
+    }
+
+    /// Records, by lane.
+    #[derive(Default)]
+    pub struct Listing {
+        /// What someone vouches for, and the user's own words that are held.
+        pub memories: Vec<Record>,
+        /// What the agent wrote.
+        pub notes: Vec<Record>,
+        /// The cursor of the next page, if there is one.
+        pub next: Option<String>,
+        /// How many records failed verification and are left out.
+        pub withheld: usize,
+    }
+
+    /// Why a record was kept or held, and where it came from.
+    pub struct Explanation {
+        /// The record.
+        #[serde(flatten)]
+        pub record: Record,
+        /// How it came to be written.
+        pub path: Path,
+        /// The decision in plain words.
+        pub why: Vec<String>,
+        /// The records that its session had recalled before proposing it.
+        pub recalled: Vec<RecordId>,
+        /// The untrusted source that it repeats.
+        pub copied_from: Option<SourceRef>,
+        /// The memories that it contradicts.
+        pub contradicts: Vec<RecordId>,
+        /// Each state that it has had, oldest first.
+        pub history: Vec<Transition>,
+    }
+
+    /// One change to one record.
+    pub struct Transition {
+        /// The record.
+        pub memory: RecordId,
+        /// When.
+        #[schemars(with = "Time")]
+        pub at: Timestamp,
+        /// Why.
+        pub cause: Cause,
+        /// Its status from then on.
+        pub status: Status,
+        /// Its trust from then on.
+        pub trust: Trust,
+        /// Its expiry from then on.
+        #[schemars(with = "Option<Time>")]
+        pub expires_at: Option<Timestamp>,
+        /// Its words. Empty if they have been erased since.
+        pub text: String,
+    }
+}
+
+impl Listing {
+    pub(crate) fn push(&mut self, record: Record) {
+        match record.trust.lane() {
+            memvouch_core::Lane::Memories => self.memories.push(record),
+            memvouch_core::Lane::Notes => self.notes.push(record),
+        }
+    }
+
+    /// The records of both lanes, memories first.
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.memories.iter().chain(&self.notes)
+    }
+}

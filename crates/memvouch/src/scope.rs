@@ -1,0 +1,76 @@
+//! Whose memory a call is about.
+
+use memvouch_store::LogId;
+
+use crate::{Error, Result};
+
+/// The tenant, user or role of a call that names none.
+pub const DEFAULT: &str = "default";
+
+const ID_BYTES_MAX: usize = 256;
+
+/// A tenant, a user and an agent's role. The ids are opaque: `*` and prefixes mean nothing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Scope {
+    pub(crate) tenant: String,
+    pub(crate) user: String,
+    pub(crate) role: String,
+}
+
+impl Scope {
+    /// This user, in the default tenant and role.
+    pub fn user(user: impl Into<String>) -> Self {
+        Self { tenant: DEFAULT.to_owned(), user: user.into(), role: DEFAULT.to_owned() }
+    }
+
+    /// The same user and role in another tenant.
+    #[must_use]
+    pub fn tenant(self, tenant: impl Into<String>) -> Self {
+        Self { tenant: tenant.into(), ..self }
+    }
+
+    /// The same tenant and user in another role.
+    #[must_use]
+    pub fn role(self, role: impl Into<String>) -> Self {
+        Self { role: role.into(), ..self }
+    }
+
+    pub(crate) fn log(&self) -> Result<LogId> {
+        check_id("role", &self.role)?;
+        user_log(&self.tenant, &self.user)
+    }
+}
+
+/// Refuses an id that is empty, which names the tenant's own log, or unfit to be stored and shown.
+pub(crate) fn check_id(what: &str, id: &str) -> Result<()> {
+    if id.is_empty() || id.len() > ID_BYTES_MAX || id.chars().any(char::is_control) {
+        let rule = format!("1 to {ID_BYTES_MAX} bytes with no control characters");
+        return Err(Error::Invalid(format!("{what} must be {rule}")));
+    }
+    Ok(())
+}
+
+pub(crate) fn user_log(tenant: &str, user: &str) -> Result<LogId> {
+    check_id("tenant", tenant)?;
+    check_id("user", user)?;
+    Ok(LogId::new(tenant, user))
+}
+
+/// The log of tenant-wide memory, blocks, snapshots, incidents and tokens.
+pub(crate) fn tenant_log(tenant: &str) -> LogId {
+    LogId::new(tenant, "")
+}
+
+/// The log of the store's own settings.
+pub(crate) fn store_log() -> LogId {
+    LogId::new("", "")
+}
+
+/// The log in words, for messages.
+pub(crate) fn describe(log: &LogId) -> String {
+    match (log.tenant.as_str(), log.user.as_str()) {
+        ("", "") => "the store's own log".to_owned(),
+        (tenant, "") => format!("the log of tenant {tenant:?}"),
+        (tenant, user) => format!("the log of user {user:?} in tenant {tenant:?}"),
+    }
+}
