@@ -1,1 +1,99 @@
-//! The memvouch command.
+//! The `memvouch` command, as a library so that the Python package can install it too.
+
+mod agents;
+mod console;
+mod detection;
+mod evidence;
+mod global;
+mod memory;
+mod output;
+mod recovery;
+mod service;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+use memvouch::{Error, Result};
+
+use global::Global;
+
+/// Long-term memory for AI agents that a web page, an email or a tool result cannot poison.
+#[derive(Parser)]
+#[command(name = "memvouch", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 done, 1 a check found something, 2 bad input, \
+    3 integrity failure, 4 anything else.")]
+struct Cli {
+    #[command(flatten)]
+    global: Global,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Memory(memory::Command),
+    #[command(flatten)]
+    Recovery(recovery::Command),
+    #[command(flatten)]
+    Detection(detection::Command),
+    #[command(flatten)]
+    Service(service::Command),
+    #[command(flatten)]
+    Console(console::Command),
+    #[command(flatten)]
+    Agents(agents::Command),
+    #[command(flatten)]
+    Evidence(evidence::Command),
+}
+
+/// How a command ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    /// A check found something.
+    Found = 1,
+    BadInput = 2,
+    Integrity = 3,
+    Failed = 4,
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Invalid(_) | Error::NotFound(_) | Error::Conflict(_) => Self::BadInput,
+            Error::Integrity(_) => Self::Integrity,
+            _ => Self::Failed,
+        }
+    }
+}
+
+impl Command {
+    fn run(self, global: &Global) -> Result<Exit> {
+        match self {
+            Self::Memory(command) => command.run(global),
+            Self::Recovery(command) => command.run(global),
+            Self::Detection(command) => command.run(global),
+            Self::Service(command) => command.run(global),
+            Self::Console(command) => command.run(global),
+            Self::Agents(command) => command.run(global),
+            Self::Evidence(command) => command.run(global),
+        }
+    }
+}
+
+/// Runs the command that `arguments` give, the program's name first, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let Cli { global, command } = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            _ = usage.print();
+            return if usage.use_stderr() { Exit::BadInput } else { Exit::Done } as u8;
+        }
+    };
+    let exit = command.run(&global).unwrap_or_else(|error| {
+        output::report(&global, &error);
+        Exit::from(&error)
+    });
+    exit as u8
+}

@@ -1,0 +1,1 @@
+//! Memvouch for coding agents: MCP, hooks, scan and import.

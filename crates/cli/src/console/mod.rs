@@ -1,0 +1,14 @@
+//! The command that opens the console.
+
+use memvouch::Result;
+
+use crate::{Exit, Global};
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _: &Global) -> Result<Exit> {
+        match self {}
+    }
+}

@@ -1,0 +1,5 @@
+//! The `memvouch` binary.
+
+fn main() -> std::process::ExitCode {
+    memvouch_cli::run(std::env::args_os()).into()
+}

@@ -1,0 +1,1 @@
+//! Memvouch's evaluation, red team and benchmarks.

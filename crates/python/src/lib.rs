@@ -1,0 +1,1 @@
+//! The extension module of Memvouch's Python package.

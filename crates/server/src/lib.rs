@@ -1,0 +1,1 @@
+//! Memvouch's HTTP service.
