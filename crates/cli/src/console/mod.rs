@@ -12,3 +12,8 @@ impl Command {
         match self {}
     }
 }
+
+/// Opens the console on a scratch store that holds an incident.
+pub fn demo(_: &Global) -> Result<Exit> {
+    Err(memvouch::Error::Invalid("this build has no console".into()))
+}
