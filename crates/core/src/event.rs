@@ -122,6 +122,9 @@ pub struct Opened {
     /// The host's own id for the conversation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conversation: Option<Digest>,
+    /// The project that its notes stay with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<Digest>,
 }
 
 /// A session took in a source.
@@ -265,6 +268,8 @@ words! {
         Declined = "declined",
         /// A later version took its place.
         Replaced = "replaced",
+        /// The agent deleted its keyed note.
+        Dropped = "dropped",
         /// What had replaced or disabled it was undone.
         Reinstated = "reinstated",
         /// It, or something that it came from, was revoked.

@@ -123,6 +123,21 @@ impl Memvouch {
         self.read(&store_log(), |_| Ok(()))
     }
 
+    /// Signs something that an interface keeps outside the store, under a key for that purpose alone.
+    #[doc(hidden)]
+    pub fn sign(&self, purpose: &str, message: &[u8]) -> String {
+        self.parts.keys.get().sign(&format!("interface {purpose}"), message)
+    }
+
+    /// Whether [`Memvouch::sign`] gave this signature, with a key that is not compromised.
+    #[doc(hidden)]
+    pub fn has_signed(&self, purpose: &str, message: &[u8], signature: &str) -> bool {
+        let keys = self.parts.keys.get();
+        let key = keys.find(signature.split('.').next().unwrap_or_default());
+        key.is_some_and(|key| key.compromised_from.is_none())
+            && keys.verifies(&format!("interface {purpose}"), message, signature)
+    }
+
     /// A handle for one write that is safe to retry: a second call with the same `key` returns
     /// the first one's result and changes nothing. The same key with another `request` is an error.
     #[must_use]

@@ -45,6 +45,7 @@ mod engine;
 mod error;
 mod input;
 mod keys;
+mod notes;
 mod operator;
 mod options;
 mod private;
@@ -75,6 +76,7 @@ pub use memvouch_core::{
     policy::{self, Policy},
 };
 pub use memvouch_text::reveal;
+pub use notes::NoteQuery;
 pub use operator::{Operator, Reindexed, set_up};
 pub use options::{Clock, Options, default_store, load_policy};
 pub use read::{Query, Recall};

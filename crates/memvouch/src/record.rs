@@ -69,6 +69,8 @@ reply! {
         pub value: Option<String>,
         /// The fields of its class.
         pub fields: Fields,
+        /// The key that the agent filed it under.
+        pub key: Option<String>,
         /// Its tenant.
         pub tenant: String,
         /// Its user. Tenant-wide memory has none.

@@ -1,7 +1,7 @@
 //! Sessions: what a host does around one model context.
 
 use memvouch_core::{
-    ActionId, SessionId, Trust,
+    ActionId, Digest, SessionId, Trust,
     action::{self, Clearance, Risk},
     event::{Act, Acted, BodyKind, Change, Opened},
     messages::{self, Part},
@@ -23,6 +23,7 @@ use crate::{
 
 const TASK_CHARS_MAX: usize = 2_000;
 const ARGUMENT_BYTES_MAX: usize = 1 << 20;
+const SECRET_WINDOW: usize = 2_000;
 
 /// What is recorded about a session, and so about every record that it writes.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -38,6 +39,8 @@ pub struct Context {
     pub parent: Option<SessionId>,
     /// The host's own id for the conversation. A session that has it already is resumed.
     pub conversation: Option<String>,
+    /// The project, such as a repository. Notes written in one are recalled only there.
+    pub project: Option<String>,
 }
 
 /// A tool call that a host is about to make.
@@ -76,7 +79,7 @@ reply! {
 /// One model context. The host holds this; the agent may only reach `propose` and `recall`.
 #[derive(Clone)]
 pub struct Session {
-    engine: Memvouch,
+    pub(crate) engine: Memvouch,
     pub(crate) log: LogId,
     id: SessionId,
 }
@@ -137,7 +140,7 @@ impl Memvouch {
 
 impl Book {
     pub fn open_session(&mut self, role: &str, context: &Context) -> Result<usize> {
-        let Context { agent, task, model, parent, conversation } = context.clone();
+        let Context { agent, task, model, parent, conversation, project } = context.clone();
         agent.iter().try_for_each(|agent| check_id("agent", agent))?;
         model.iter().try_for_each(|model| check_id("model", model))?;
         conversation.iter().try_for_each(|id| check_id("conversation", id))?;
@@ -146,8 +149,10 @@ impl Book {
                 "task must be at most {TASK_CHARS_MAX} characters"
             )));
         }
-        parent.map(|parent| self.enter(parent)).transpose()?;
-        let conversation = conversation.map(|id| self.digester("conversation").of(&[role, &id]));
+        let inherited = parent.map(|id| self.enter(id)).transpose()?.and_then(|p| self.project(p));
+        let project = project.map(|name| self.digester("project").of(&[&name])).or(inherited);
+        let id = conversation.as_ref().map(|id| self.session_of_conversation(role, id));
+        let conversation = id.map(|id| Digest(id.0));
         if let Some(&known) = conversation.and_then(|digest| self.ledger.conversations.get(&digest))
         {
             // Resuming must not quietly drop the taint of a parent that the host names.
@@ -157,7 +162,7 @@ impl Book {
             return same_parent.then_some(known).ok_or_else(other);
         }
 
-        let id = SessionId(random_id());
+        let id = id.unwrap_or_else(|| SessionId(random_id()));
         self.append(Change::Opened(Opened {
             id,
             role: role.to_owned(),
@@ -165,11 +170,17 @@ impl Book {
             model,
             parent,
             conversation,
+            project,
         }))?;
         if let Some(task) = task.filter(|task| !screen(task).contains(&Finding::Secret)) {
             self.keep(body(BodyKind::Task, id.0), role, &task)?;
         }
         self.enter(id)
+    }
+
+    /// The id of a conversation's session, which can be told without reading the log.
+    pub fn session_of_conversation(&self, role: &str, conversation: &str) -> SessionId {
+        SessionId(self.digester("conversation").of(&[role, conversation]).0)
     }
 
     /// A session for what a person does directly, with no model.
@@ -215,7 +226,13 @@ fn holds_secret(name: &str, value: &Value) -> bool {
     match value {
         Value::Object(map) => map.iter().any(|(name, value)| holds_secret(name, value)),
         Value::Array(list) => list.iter().any(|value| holds_secret(name, value)),
-        Value::String(text) => screen(&format!("{name}: {text}")).contains(&Finding::Secret),
+        // In overlapping windows, since the screen is made for texts of a memory's length.
+        Value::String(text) => (0..text.len()).step_by(SECRET_WINDOW / 2).any(|start| {
+            let [start, end] =
+                [start, start + SECRET_WINDOW].map(|at| text.floor_char_boundary(at));
+            let name = &name[..name.floor_char_boundary(SECRET_WINDOW)];
+            screen(&format!("{name}: {}", &text[start..end])).contains(&Finding::Secret)
+        }),
         Value::Number(number) => screen(&format!("{name}: {number}")).contains(&Finding::Secret),
         Value::Bool(_) | Value::Null => false,
     }
@@ -252,7 +269,7 @@ impl Session {
         &self.log.user
     }
 
-    fn write<T: Serialize + serde::de::DeserializeOwned>(
+    pub(crate) fn write<T: Serialize + serde::de::DeserializeOwned>(
         &self,
         mut operation: impl FnMut(&mut Book, usize) -> Result<T>,
     ) -> Result<T> {

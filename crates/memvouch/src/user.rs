@@ -287,6 +287,7 @@ fn since(cause: Cause) -> Option<&'static str> {
         Cause::Released => "A reviewer has released it from quarantine.",
         Cause::Declined => "A person has turned it down.",
         Cause::Replaced => "A later version has replaced it.",
+        Cause::Dropped => "The agent has deleted it.",
         Cause::Reinstated => "What had replaced or disabled it has been undone.",
         Cause::Revoked => "It, or something that it came from, has been revoked.",
         Cause::RolledBack => "A rollback has undone what happened to it.",

@@ -29,6 +29,8 @@ pub(crate) struct Text {
     pub value: Option<String>,
     #[serde(skip_serializing_if = "Fields::is_empty")]
     pub fields: Fields,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
 }
 
 impl Text {
@@ -42,7 +44,7 @@ impl Text {
             Some(slot) => (Some(slot.subject), Some(slot.predicate), Some(slot.value)),
             None => (None, None, None),
         };
-        Self { text, subject, predicate, value, fields: Fields::default() }
+        Self { text, subject, predicate, value, ..Self::default() }
     }
 
     /// Its subject and predicate, if it has both.

@@ -1,5 +1,6 @@
 //! One log in memory: its verified ledger, the bodies read so far, and changes not yet committed.
 
+mod alike;
 mod bodies;
 mod chain;
 mod content;
@@ -14,17 +15,18 @@ use std::{
 
 use jiff::Timestamp;
 use memvouch_core::{
-    RecordId, SessionId, Status,
-    event::{BodyId, BodyKind, Cause, Change, Moved, State},
+    Digest, RecordId, SessionId, Status,
+    event::{BodyId, BodyKind, Cause, Change, Moved, Opened, State},
     ledger::Ledger,
 };
 use memvouch_store::{BodyKey, Head, LogId, TagRow};
 
 use crate::{Error, Result, engine::Parts, keys::Digester, scope};
+pub(crate) use alike::Likeness;
 pub(crate) use bodies::{Verified, body_key, open_body};
 pub(crate) use chain::{Chain, read_events};
 pub(crate) use content::{Answer, Call, Origin, Text, body};
-pub(crate) use shelf::{Likeness, Shelf};
+pub(crate) use shelf::Shelf;
 pub(crate) use tags::{Finder, Tagger};
 
 /// The release that signs new events.
@@ -147,6 +149,23 @@ impl Book {
         Ok(place)
     }
 
+    /// Stands an empty book at the end of a log that is known to hold this session, and enters it.
+    /// Such a book can add to the log, and must decide nothing.
+    pub fn assume(
+        &mut self,
+        head: Head,
+        epoch: u64,
+        id: SessionId,
+        role: &str,
+        agent: Option<String>,
+    ) -> Result<usize> {
+        (self.head, self.ledger.epoch) = (head, epoch);
+        let (role, model, parent, conversation, project) = (role.into(), None, None, None, None);
+        let opened = Opened { id, role, agent, model, parent, conversation, project };
+        self.follow(self.now, &WRITER, Change::Opened(opened))?;
+        self.enter(id)
+    }
+
     /// Finds a record. One of another role looks like a missing one.
     pub fn find(&self, id: RecordId, role: Option<&str>) -> Result<usize> {
         let in_scope = |place: &usize| role.is_none_or(|role| self.role_of(*place) == role);
@@ -159,6 +178,10 @@ impl Book {
 
     pub fn session_role(&self, session: usize) -> String {
         self.ledger.sessions[session].opened.role.clone()
+    }
+
+    pub fn project(&self, session: usize) -> Option<Digest> {
+        self.ledger.sessions[session].opened.project
     }
 
     pub fn ids(&self, records: &[usize]) -> Vec<RecordId> {

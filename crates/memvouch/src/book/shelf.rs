@@ -1,27 +1,14 @@
-//! The verified texts of one role, and ways to find those that are alike.
+//! The verified texts of one role.
 
 use std::{
     collections::{BTreeSet, HashMap},
-    hash::{BuildHasher, RandomState},
     sync::Arc,
 };
 
 use memvouch_core::{Commitment, Lane, event::BodyKind};
-use memvouch_text::{canonical, stance};
 
-use super::{Book, Text, body};
+use super::{Book, Likeness, Text, alike::Alike, body};
 use crate::{Result, read::Index};
-
-/// A way in which two texts can be alike.
-#[derive(Hash)]
-pub(crate) enum Likeness<'a> {
-    /// Equal but for case, spacing and final punctuation.
-    Wording(&'a str),
-    /// The same subject and predicate.
-    Slot(&'a str, &'a str),
-    /// The same claim, and whether it is denied.
-    Claim(&'a str, bool),
-}
 
 #[derive(Default)]
 pub(crate) struct Shelf {
@@ -29,9 +16,7 @@ pub(crate) struct Shelf {
     cursor: usize,
     texts: HashMap<usize, (Commitment, Arc<Text>)>,
     text_bytes: usize,
-    /// Built on the first write, since reading never needs it.
-    alike: Option<HashMap<u64, Vec<usize>>>,
-    hasher: RandomState,
+    alike: Alike,
     pub indexes: HashMap<Lane, Index>,
 }
 
@@ -45,26 +30,12 @@ impl Shelf {
     }
 
     pub(super) fn weight(&self) -> usize {
-        let per_text = if self.alike.is_some() { 440 } else { 240 };
-        self.text_bytes
-            + self.texts.len() * per_text
-            + self.indexes.values().map(Index::weight).sum::<usize>()
-    }
-
-    fn hashes(&self, text: &Text) -> Vec<u64> {
-        let mut hashes = vec![self.hasher.hash_one(Likeness::Wording(&canonical(&text.text)))];
-        hashes.extend(text.slot().map(|(s, p)| self.hasher.hash_one(Likeness::Slot(s, p))));
-        hashes.extend(
-            stance(&text.text).map(|s| self.hasher.hash_one(Likeness::Claim(&s.gist, s.negated))),
-        );
-        hashes
+        let indexes: usize = self.indexes.values().map(Index::weight).sum();
+        self.text_bytes + self.texts.len() * 260 + self.alike.weight() + indexes
     }
 
     fn insert(&mut self, record: usize, commitment: Commitment, text: Text) {
-        let hashes = if self.alike.is_some() { self.hashes(&text) } else { Vec::new() };
-        for hash in hashes {
-            self.alike.get_or_insert_default().entry(hash).or_default().push(record);
-        }
+        self.alike.insert(record, &text);
         self.text_bytes += text.text.len();
         self.texts.insert(record, (commitment, Arc::new(text)));
     }
@@ -72,33 +43,9 @@ impl Shelf {
     fn remove(&mut self, record: usize) {
         let Some((_, text)) = self.texts.remove(&record) else { return };
         self.text_bytes -= text.text.len();
+        self.alike.remove(record, &text);
         // The indexes hold its words and its vector, so they go with it.
         self.indexes.retain(|_, index| !index.holds(record));
-        let hashes = if self.alike.is_some() { self.hashes(&text) } else { Vec::new() };
-        for hash in hashes {
-            let alike = self.alike.get_or_insert_default();
-            alike.entry(hash).or_default().retain(|other| *other != record);
-            if alike[&hash].is_empty() {
-                alike.remove(&hash);
-            }
-        }
-    }
-
-    fn alike(&mut self, likeness: &Likeness<'_>) -> Vec<usize> {
-        if self.alike.is_none() {
-            let mut alike: HashMap<u64, Vec<usize>> = HashMap::with_capacity(self.texts.len() * 2);
-            for (record, text) in self.texts() {
-                self.hashes(text)
-                    .into_iter()
-                    .for_each(|h| alike.entry(h).or_default().push(record));
-            }
-            self.alike = Some(alike);
-        }
-        let found =
-            self.alike.as_ref().and_then(|alike| alike.get(&self.hasher.hash_one(likeness)));
-        let mut found = found.cloned().unwrap_or_default();
-        found.sort_unstable();
-        found
     }
 }
 
@@ -151,7 +98,8 @@ impl Book {
 
     /// The role's records, of any status, that are alike in this way, oldest first.
     pub fn alike(&mut self, role: &str, likeness: &Likeness<'_>) -> Result<Vec<usize>> {
-        Ok(self.shelf(role)?.alike(likeness))
+        let Shelf { alike, texts, .. } = self.shelf(role)?;
+        Ok(alike.find(likeness, texts.iter().map(|(record, (_, text))| (*record, &**text))))
     }
 
     /// The role's active memories that are alike in this way, oldest first.

@@ -119,6 +119,7 @@ impl Book {
                 predicate: text.predicate,
                 value: text.value,
                 fields: text.fields,
+                key: text.key,
                 tenant: self.log.tenant.clone(),
                 user: self.user(),
                 role: session.role.clone(),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use memvouch_core::{
-    ActionId, Channel, Class, Lane, RecordId, Status,
+    ActionId, Channel, Class, Digest, Lane, Status,
     event::{Act, Acted, BodyKind, Change},
     ledger::Entry,
     policy::Purpose,
@@ -96,6 +96,7 @@ pub(crate) struct Search {
     model: String,
     stems: Vec<String>,
     vector: Option<Vec<f16>>,
+    project: Option<Digest>,
     /// For a replay: leave out what became active after this.
     pub until: Option<Timestamp>,
 }
@@ -108,6 +109,8 @@ impl Search {
             && self
                 .until
                 .is_none_or(|until| entry.activation().is_some_and(|step| step.at <= until))
+            && (entry.state().trust.lane() == Lane::Memories
+                || book.project(entry.session).is_none_or(|own| Some(own) == self.project))
             && self.purpose.classes.contains(&class)
             && self.query.class.is_none_or(|wanted| wanted == class)
     }
@@ -136,20 +139,35 @@ impl Memvouch {
     /// Recalls for a session, and logs what it was given.
     pub(crate) fn recall(&self, book: &mut Book, session: usize, query: &Query) -> Result<Recall> {
         let role = book.session_role(session);
-        let search = self.search(book, &role, query)?;
+        let search = self.search(book, session, query)?;
         let found = self.find(book, &role, &search)?;
-
-        let ids: Vec<RecordId> = found.memories.iter().chain(&found.notes).map(|r| r.id).collect();
-        let (id, session) = (ActionId(random_id()), book.ledger.sessions[session].opened.id);
-        book.append(Change::Acted(Acted { id, session, act: Act::Recall(ids) }))?;
+        let id = book.log_recall(session, found.memories.iter().chain(&found.notes))?;
         if !screen(&search.query.query).contains(&Finding::Secret) {
             book.keep(body(BodyKind::Call, id.0), &role, &Call::Recall(search.query))?;
         }
         Ok(found)
     }
 
+    /// The best of these notes, which are in order of writing, for a query.
+    pub(crate) fn rank_notes(
+        &self,
+        book: &mut Book,
+        session: usize,
+        query: &Query,
+        notes: &[usize],
+        limit: usize,
+    ) -> Result<Vec<Record>> {
+        let (role, search) = (book.session_role(session), self.search(book, session, query)?);
+        book.sync_index(&role, Lane::Notes, &search.model)?;
+        let mut hits = search.hits(&[search.pool(book, &role, Lane::Notes)]);
+        hits.retain(|hit| notes.binary_search(&hit.record).is_ok());
+        rank::keep_best(&mut hits, limit);
+        serve(&mut [book], &hits, &search)
+    }
+
     /// Checks a query, embeds it, and makes sure that all it could find has a vector.
-    pub(crate) fn search(&self, book: &mut Book, role: &str, query: &Query) -> Result<Search> {
+    pub(crate) fn search(&self, book: &mut Book, session: usize, query: &Query) -> Result<Search> {
+        let role = &book.session_role(session);
         if query.limit.is_some_and(|limit| limit > LIMIT_MAX) {
             return Err(Error::Invalid(format!("limit must be at most {LIMIT_MAX}")));
         }
@@ -191,6 +209,7 @@ impl Memvouch {
             model: embedder.id().to_owned(),
             stems,
             vector: vector.map(|v| halves(&v)),
+            project: book.project(session),
             until: None,
         })
     }
@@ -248,6 +267,17 @@ enum Origin {
 }
 
 impl Book {
+    /// Logs what a session was given, which is what taints it.
+    pub fn log_recall<'a>(
+        &mut self,
+        session: usize,
+        given: impl Iterator<Item = &'a Record>,
+    ) -> Result<ActionId> {
+        let (id, session) = (ActionId(random_id()), self.ledger.sessions[session].opened.id);
+        let act = Act::Recall(given.map(|record| record.id).collect());
+        self.append(Change::Acted(Acted { id, session, act })).map(|()| id)
+    }
+
     /// The names that a query may call the user by.
     fn names(&mut self, role: &str) -> Result<Vec<String>> {
         let mut names = vec!["the user".to_owned()];

@@ -196,7 +196,7 @@ impl Replay {
         let scope = Scope { tenant, user, role };
         let session = self
             .engine
-            .session_with(&scope, &Context { agent, task, model, parent, conversation: None })?;
+            .session_with(&scope, &Context { agent, task, model, parent, ..Context::default() })?;
         let id: SessionId = session.id();
         for name in step.id.iter().cloned().chain([id.to_string()]) {
             self.sessions.insert(name, (session.clone(), scope.clone()));

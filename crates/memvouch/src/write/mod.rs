@@ -4,6 +4,7 @@ mod capture;
 mod copied;
 mod observe;
 mod propose;
+mod quick;
 mod settle;
 mod transcript;
 

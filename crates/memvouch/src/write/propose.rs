@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use memvouch_core::{
     Audience, Class, Fields, Lane, Outcome, Reason, RecordId, Status, Trust, days_after,
     event::{BodyKind, Cause, Change, Extra, Path, State, Written},
-    gate::{self, Candidate, Facts, Verdict},
+    gate::{self, Candidate, Facts, Quota, Verdict},
 };
 use memvouch_text::{canonical, slot, stance};
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,7 @@ use crate::{
 };
 
 const FIELD_CHARS_MAX: usize = 200;
+const KEY_CHARS_MAX: usize = 512;
 const CITED_MAX: usize = 100;
 
 /// What an agent asks to have remembered.
@@ -52,6 +53,9 @@ pub struct Proposal {
     /// Whom it is for; `user` if left out.
     #[serde(default)]
     pub audience: Option<Audience>,
+    /// A key to file it under. If it is stored as a note, it replaces the note with that key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
 }
 
 impl Proposal {
@@ -82,7 +86,16 @@ impl Proposal {
         }
         let (subject, predicate, value) =
             (self.subject.clone(), self.predicate.clone(), self.value.clone());
-        let mut text = Text { text: words, subject, predicate, value, fields };
+        let mut text =
+            Text { text: words, subject, predicate, value, fields, key: self.key.clone() };
+        if let Some(key) = &mut text.key {
+            examine(key, KEY_CHARS_MAX, &mut facts);
+            if key.is_empty() || facts.findings.is_empty() && Some(&*key) != self.key.as_ref() {
+                return Err(Error::Invalid(
+                    "key must be visible text with no space at its ends".into(),
+                ));
+            }
+        }
         let triple =
             [&mut text.subject, &mut text.predicate, &mut text.value].into_iter().flatten();
         triple
@@ -129,6 +142,8 @@ impl Memvouch {
             twin = book.twins(&role, &text.text)?.first().copied();
             facts.forgotten = twin.is_none() && book.is_forgotten(&text.text);
             facts.forgotten |= class == Class::Summary && book.has_seen_forgotten(session);
+            // What is filed under a key must be there to read back.
+            twin.take_if(|_| text.key.is_some() && class != Class::VerifiedFact);
             if class == Class::VerifiedFact {
                 evidence = book.evidence(session, &text.text)?;
             }
@@ -141,6 +156,11 @@ impl Memvouch {
         if twin.is_none() {
             facts.full = book.full_quotas();
         }
+        let filed = match text.key.as_deref().filter(|_| evidence.is_none()) {
+            Some(key) => book.keyed_notes(session, Some(key))?,
+            None => Vec::new(),
+        };
+        facts.full.retain(|quota| *quota != Quota::Notes || filed.is_empty());
 
         let candidate = Candidate::Proposal { class, audience, ttl_days };
         let mut verdict = gate::decide(&self.parts.policy, candidate, &facts);
@@ -172,7 +192,8 @@ impl Memvouch {
             Outcome::Pending | Outcome::Quarantined => {
                 book.rivals(&role, &derived, Trust::Verified)?
             }
-            Outcome::Stored | Outcome::Rejected => Vec::new(),
+            Outcome::Stored => filed,
+            Outcome::Rejected => Vec::new(),
         };
         // The tool vouched for the text alone, so nothing else of the agent's goes into a memory.
         if evidence.is_some() {
@@ -342,6 +363,7 @@ impl Book {
             let same = entry.status(self.now) == state.status
                 && entry.state().trust == state.trust
                 && entry.candidate() == candidate
+                && self.project(entry.session) == self.project(session)
                 && (state.status == Status::Active || entry.session == session);
             if same && self.text(record)?.is_some_and(|kept| *kept == *text) {
                 return Ok(Some(record));

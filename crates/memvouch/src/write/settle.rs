@@ -138,7 +138,14 @@ impl Book {
             let text = Text::derived(words, &self.parts.policy.capture.single_valued);
             self.activate(record, &text, state, Cause::Released)?;
         } else {
-            self.shift(record, state, Cause::Released)?;
+            let key = self.text(record)?.and_then(|text| text.key.clone());
+            let filed = match key.filter(|_| outcome == Outcome::Stored) {
+                Some(key) => self.keyed_notes(self.ledger.records[record].session, Some(&key))?,
+                None => Vec::new(),
+            };
+            let (id, cause, replaces) = (written.id, Cause::Released, self.ids(&filed));
+            self.supersede(&replaces)?;
+            self.append(Change::Moved(Moved { id, state, cause, turn: None, replaces }))?;
         }
         Ok(Decided { outcome, reasons: written.reasons, record })
     }

@@ -201,8 +201,8 @@ impl Reviewer {
         implicated: &HashSet<RecordId>,
     ) -> Result<Option<Replayed>> {
         let action = &book.ledger.actions[action];
-        let (id, at, act, role) =
-            (action.id, action.at, action.act.clone(), book.session_role(action.session));
+        let (id, at, act, session) = (action.id, action.at, action.act.clone(), action.session);
+        let role = book.session_role(session);
         let mut result = Replayed {
             action: id,
             changed: false,
@@ -217,7 +217,7 @@ impl Reviewer {
                 result.changed = !result.removed.is_empty();
                 if let (Some(Call::Recall(mut query)), true) = (call, result.changed) {
                     query.purpose.take_if(|name| !self.engine.policy().purposes.contains_key(name));
-                    let mut search = self.engine.search(book, &role, &query)?;
+                    let mut search = self.engine.search(book, session, &query)?;
                     search.until = Some(at);
                     let now = self.engine.find(book, &role, &search)?;
                     result.added = now
