@@ -10,6 +10,7 @@ use simsimd::f16;
 use crate::{
     Error, Memvouch, Result,
     book::{Book, body},
+    parallel,
     scope::store_log,
 };
 
@@ -148,19 +149,6 @@ impl Book {
 /// Embeds each text alone, on every core. In a batch, an int8 model's output for one text
 /// depends on the others, and the agent must have no say in the vector of a memory.
 fn embed_all(embedder: &dyn Embedder, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-    let embed = |texts: &[&str]| -> Result<Vec<Vec<f32>>> {
-        texts.iter().map(|text| Ok(embedder.embed(text)?)).collect()
-    };
-    if texts.len() <= TEXTS_PER_THREAD_MIN {
-        return embed(texts);
-    }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let share = texts.len().div_ceil(cores).max(TEXTS_PER_THREAD_MIN);
-    std::thread::scope(|scope| {
-        let workers: Vec<_> =
-            texts.chunks(share).map(|texts| scope.spawn(move || embed(texts))).collect();
-        let done =
-            workers.into_iter().map(|w| w.join().unwrap_or_else(|p| std::panic::resume_unwind(p)));
-        Ok(done.collect::<Result<Vec<_>>>()?.concat())
-    })
+    let vectors = parallel::map(texts, TEXTS_PER_THREAD_MIN, |text| Ok(embedder.embed(text)?));
+    vectors.into_iter().collect()
 }

@@ -39,8 +39,10 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
+    /// In whole microseconds, so that a time survives a trip through Python and back.
     pub fn now(&self) -> Timestamp {
-        (self.clock)()
+        let now = (self.clock)();
+        Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now)
     }
 }
 

@@ -48,6 +48,7 @@ mod keys;
 mod notes;
 mod operator;
 mod options;
+mod parallel;
 mod private;
 mod read;
 mod record;

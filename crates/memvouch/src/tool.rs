@@ -16,7 +16,8 @@ const AS_MEMORY: &str = "This is in the user's memory.";
 const AS_NOTE: &str = "Saved as a note. It expires, and it is not one of the user's own memories.";
 const PENDING: &str = "Not saved yet. It waits for the user, who confirms it outside this chat.";
 const HELD: &str = "Not saved. It is held for review.";
-const REFUSED: &str = "Not saved.";
+/// What to tell the model of a proposal that is refused or malformed.
+pub const REFUSED: &str = "Not saved.";
 
 /// The strict JSON schema of the arguments. It has no field for identity or trust.
 pub fn parameters() -> Value {

@@ -25,7 +25,7 @@ pub use capture::{Statement, Turn, capture};
 pub use marks::{Marks, marks};
 pub use prints::{Print, prints};
 pub use sanitise::{Sanitised, reveal, sanitise};
-pub use screen::{Finding, screen};
+pub use screen::{Finding, screen, unmask};
 pub use slot::{Slot, slot};
 pub use stance::{Stance, stance};
 pub use terms::{stem, terms, words};

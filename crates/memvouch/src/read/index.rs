@@ -2,22 +2,34 @@
 //!
 //! Nothing searchable is stored, so there is no index on disk to tamper with or to outlive a forget.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use jiff::{Timestamp, tz::TimeZone};
-use memvouch_core::{Lane, Status, event::BodyKind};
+use memvouch_core::{
+    Class, Digest, Lane, Status,
+    event::{BodyKind, State},
+};
 use memvouch_text::{stem, words};
 use simsimd::f16;
 
 use crate::{Result, book::Book, embedding::from_bytes};
 
-/// One searchable record.
+/// Vectors read from the store at a time, so that a large lane is never in memory twice.
+const VECTORS_PER_READ: usize = 4_096;
+
+/// One searchable record, with a copy of what the filters read, so that they scan one list.
 pub(super) struct Doc {
     pub record: usize,
     /// The tick and time at which it became active.
     pub tick: u64,
     pub at: Timestamp,
     pub terms: u32,
+    pub state: State,
+    pub class: Class,
+    /// A person wrote it, so it lends its neighbours context.
+    pub spoken: bool,
+    /// The project that a note stays with.
+    pub project: Option<Digest>,
 }
 
 /// Docs are in the order that they became active, which settles every tie and every sum.
@@ -25,7 +37,8 @@ pub(super) struct Doc {
 pub(crate) struct Index {
     cursor: usize,
     pub(super) docs: Vec<Doc>,
-    held: HashSet<usize>,
+    /// The doc of each record.
+    held: HashMap<usize, usize>,
     model: String,
     width: usize,
     vectors: Vec<f16>,
@@ -39,12 +52,12 @@ pub(crate) struct Index {
 
 impl Index {
     pub fn holds(&self, record: usize) -> bool {
-        self.held.contains(&record)
+        self.held.contains_key(&record)
     }
 
     pub fn weight(&self) -> usize {
         self.vectors.capacity() * 2
-            + self.docs.len() * 72
+            + self.docs.len() * 128
             + self.posted * 12
             + self.words.len() * 160
     }
@@ -85,7 +98,7 @@ impl Index {
         self.posted += doc.terms as usize;
         self.width = vector.len() / 2;
         self.vectors.extend(from_bytes(vector));
-        self.held.insert(doc.record);
+        self.held.insert(doc.record, self.docs.len());
         self.docs.push(doc);
     }
 }
@@ -100,8 +113,16 @@ impl Book {
                 let entry = &self.ledger.records[record];
                 let (state, step) = (entry.state(), entry.activation()?);
                 let wanted = state.status == Status::Active && state.trust.lane() == lane;
-                let doc = Doc { record, tick: step.tick, at: step.at, terms: 0 };
-                (wanted && self.role_of(record) == role).then_some(doc)
+                (wanted && self.role_of(record) == role).then(|| Doc {
+                    record,
+                    tick: step.tick,
+                    at: step.at,
+                    terms: 0,
+                    state,
+                    class: entry.written.class,
+                    spoken: !entry.written.path.is_derived(),
+                    project: self.project(entry.session).filter(|_| lane == Lane::Notes),
+                })
             })
             .collect();
         docs.sort_by_key(|doc| doc.tick);
@@ -142,21 +163,29 @@ impl Book {
         docs.retain(|doc| self.ledger.records[doc.record].model.as_deref() == Some(model));
         let complete = docs.len() == waiting;
 
-        let ids: Vec<u64> = docs.iter().map(|doc| self.ledger.records[doc.record].id().0).collect();
-        let mut vectors = self.fetch(BodyKind::Vector, Some(role), ids.iter().copied())?;
-        if index.docs.is_empty() {
-            index.vectors.reserve(vectors.values().map(|vector| vector.bytes().len() / 2).sum());
+        for record in &self.ledger.touched[index.cursor..] {
+            if let Some(&doc) = index.held.get(record) {
+                index.docs[doc].state = self.ledger.records[*record].state();
+            }
         }
         if complete {
             index.cursor = self.ledger.touched.len();
         }
-        let shelf = self.shelf(role)?;
-        for (doc, id) in docs.into_iter().zip(ids) {
-            if let (Some(text), Some(vector)) = (shelf.text(doc.record), vectors.remove(&id)) {
-                index.push(doc, &text.text, vector.bytes());
+
+        let mut docs = docs.into_iter();
+        while docs.len() > 0 {
+            let page: Vec<Doc> = docs.by_ref().take(VECTORS_PER_READ).collect();
+            let ids: Vec<u64> = page.iter().map(|d| self.ledger.records[d.record].id().0).collect();
+            let vectors = self.fetch(BodyKind::Vector, Some(role), ids.iter().copied())?;
+            let shelf = self.shelf(role)?;
+            for (doc, id) in page.into_iter().zip(ids) {
+                if let (Some(text), Some(vector)) = (shelf.text(doc.record), vectors.get(&id)) {
+                    index.push(doc, &text.text, vector.bytes());
+                }
             }
+            index.vectors.reserve_exact(docs.len() * index.width);
         }
-        shelf.indexes.insert(lane, index);
+        self.shelf(role)?.indexes.insert(lane, index);
         Ok(())
     }
 }

@@ -1,10 +1,10 @@
 //! Hybrid ranking within one lane. Every statistic comes from the docs that passed the filters,
 //! so nothing outside them can move the order.
 
-use jiff::SignedDuration;
 use simsimd::{SpatialSimilarity, f16};
 
 use super::Index;
+use crate::parallel;
 
 /// BM25's saturation and length normalisation.
 const K1: f32 = 1.2;
@@ -13,14 +13,22 @@ const B: f32 = 0.75;
 /// turn that names its topic.
 const NEIGHBOUR_SHARE: f32 = 0.3;
 /// Neighbours are told by time and not by session, since an agent can cause a new session.
-const NEIGHBOUR_GAP: SignedDuration = SignedDuration::from_mins(30);
+const NEIGHBOUR_GAP_SECONDS: u64 = 30 * 60;
+/// Below this many docs, a second thread costs more than it saves.
+const DOCS_PER_THREAD_MIN: usize = 16_384;
 
 /// An index, with the docs of it that passed the filters.
 pub(super) struct Pool<'a> {
     pub index: &'a Index,
     pub docs: Vec<usize>,
-    /// For each of `docs`, whether it is a typed turn, which lends its neighbours context.
-    pub spoken: Vec<bool>,
+}
+
+impl Pool<'_> {
+    fn cosines(&self, query: Option<&[f16]>) -> Vec<f32> {
+        let Some(query) = query else { return vec![0.0; self.docs.len()] };
+        let cosine = |doc: &usize| f16::dot(query, self.index.vector(*doc)).unwrap_or(0.0) as f32;
+        parallel::map(&self.docs, DOCS_PER_THREAD_MIN, cosine)
+    }
 }
 
 pub(super) struct Hit {
@@ -36,10 +44,7 @@ pub(super) struct Hit {
 pub(super) fn score(pools: &[Pool<'_>], stems: &[String], vector: Option<&[f16]>) -> Vec<Hit> {
     let docs =
         || pools.iter().enumerate().flat_map(|(p, pool)| pool.docs.iter().map(move |d| (p, *d)));
-    let cosine = |(p, doc): (usize, usize)| {
-        vector.and_then(|query| f16::dot(query, pools[p].index.vector(doc))).unwrap_or(0.0) as f32
-    };
-    let similarities: Vec<f32> = docs().map(cosine).collect();
+    let similarities: Vec<f32> = pools.iter().flat_map(|pool| pool.cosines(vector)).collect();
     let own: Vec<f32> = (standardised(&similarities).zip(standardised(&bm25(pools, stems))))
         .map(|(meaning, wording)| meaning + wording)
         .collect();
@@ -47,11 +52,12 @@ pub(super) fn score(pools: &[Pool<'_>], stems: &[String], vector: Option<&[f16]>
     let mut scores = own.clone();
     let mut start = 0;
     for pool in pools {
-        let spoken = (0..pool.docs.len()).filter(|place| pool.spoken[*place]);
-        let at = |place: usize| pool.index.docs[pool.docs[place]].at;
-        for (before, after) in spoken.clone().zip(spoken.skip(1)) {
-            if at(after).duration_since(at(before)).abs() <= NEIGHBOUR_GAP {
-                let (before, after) = (start + before, start + after);
+        let docs = (start..).zip(pool.docs.iter().map(|doc| &pool.index.docs[*doc]));
+        let mut last = None;
+        for (after, doc) in docs.filter(|(_, doc)| doc.spoken) {
+            if let Some((before, at)) = last.replace((after, doc.at.as_second()))
+                && doc.at.as_second().abs_diff(at) <= NEIGHBOUR_GAP_SECONDS
+            {
                 scores[before] += lent(own[after], own[before]);
                 scores[after] += lent(own[before], own[after]);
             }

@@ -6,7 +6,6 @@ use jiff::Timestamp;
 use memvouch_core::{
     ActionId, Channel, Class, Digest, Lane, Status,
     event::{Act, Acted, BodyKind, Change},
-    ledger::Entry,
     policy::Purpose,
 };
 use memvouch_text::{Finding, screen, terms};
@@ -14,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use simsimd::f16;
 
 use super::{
+    index::Doc,
     prompt,
     rank::{self, Hit, Pool},
 };
@@ -102,26 +102,19 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    fn admits(&self, entry: &Entry, book: &Book) -> bool {
-        let class = entry.written.class;
-        entry.status(book.now) == Status::Active
-            && entry.state().trust >= self.purpose.min_trust
-            && self
-                .until
-                .is_none_or(|until| entry.activation().is_some_and(|step| step.at <= until))
-            && (entry.state().trust.lane() == Lane::Memories
-                || book.project(entry.session).is_none_or(|own| Some(own) == self.project))
-            && self.purpose.classes.contains(&class)
-            && self.query.class.is_none_or(|wanted| wanted == class)
+    fn admits(&self, doc: &Doc, now: Timestamp) -> bool {
+        doc.state.status_at(now) == Status::Active
+            && doc.state.trust >= self.purpose.min_trust
+            && self.until.is_none_or(|until| doc.at <= until)
+            && doc.project.is_none_or(|project| Some(project) == self.project)
+            && self.purpose.classes.contains(&doc.class)
+            && self.query.class.is_none_or(|wanted| wanted == doc.class)
     }
 
     fn pool<'a>(&self, book: &'a Book, role: &str, lane: Lane) -> Pool<'a> {
         let index = &book.shelves[role].indexes[&lane];
-        let entry = |doc: &usize| &book.ledger.records[index.docs[*doc].record];
-        let docs: Vec<usize> =
-            (0..index.docs.len()).filter(|doc| self.admits(entry(doc), book)).collect();
-        let spoken = docs.iter().map(|doc| !entry(doc).written.path.is_derived()).collect();
-        Pool { index, docs, spoken }
+        let admitted = |doc: &usize| self.admits(&index.docs[*doc], book.now);
+        Pool { index, docs: (0..index.docs.len()).filter(admitted).collect() }
     }
 
     fn hits(&self, pools: &[Pool<'_>]) -> Vec<Hit> {

@@ -69,19 +69,7 @@ impl User {
     /// What became active, stopped being active, or changed between two moments.
     pub fn diff(&self, from: Timestamp, to: Timestamp) -> Result<Diff> {
         self.engine.read(&self.log, |book| {
-            let (mut added, mut removed, mut changed) = (Vec::new(), Vec::new(), Vec::new());
-            for (record, entry) in book.ledger.records.iter().enumerate() {
-                let active = |at| {
-                    entry.step_at(at).map(|s| s.state).filter(|s| s.status_at(at) == Status::Active)
-                };
-                match (active(from), active(to)) {
-                    _ if entry.state().status == Status::Erased || !self.sees(book, record) => {}
-                    (None, Some(_)) => added.push(record),
-                    (Some(_), None) => removed.push(record),
-                    (before, after) if before != after => changed.push(record),
-                    _ => {}
-                }
-            }
+            let [added, removed, changed] = book.differences(from, to, self.role.as_deref());
             let mut at_end = |records: &[usize]| book.views(records, Some(to));
             Ok(Diff {
                 added: at_end(&added)?,
@@ -105,6 +93,33 @@ impl User {
             let records: Vec<usize> = (0..book.ledger.records.len()).filter(kept).collect();
             records.into_iter().map(|record| book.explain(record)).collect()
         })
+    }
+}
+
+impl crate::book::Book {
+    /// The records that were added, removed and changed between two moments.
+    pub fn differences(
+        &self,
+        from: Timestamp,
+        to: Timestamp,
+        role: Option<&str>,
+    ) -> [Vec<usize>; 3] {
+        let [mut added, mut removed, mut changed] = Default::default();
+        for (record, entry) in self.ledger.records.iter().enumerate() {
+            let active = |at| {
+                entry.step_at(at).map(|s| s.state).filter(|s| s.status_at(at) == Status::Active)
+            };
+            let hidden = role.is_some_and(|role| self.role_of(record) != role);
+            let list: &mut Vec<usize> = match (active(from), active(to)) {
+                _ if hidden || entry.state().status == Status::Erased => continue,
+                (None, Some(_)) => &mut added,
+                (Some(_), None) => &mut removed,
+                (before, after) if before != after => &mut changed,
+                _ => continue,
+            };
+            list.push(record);
+        }
+        [added, removed, changed]
     }
 }
 

@@ -18,7 +18,7 @@ use crate::{
 };
 
 const FIELD_CHARS_MAX: usize = 200;
-const KEY_CHARS_MAX: usize = 512;
+const KEY_CHARS_MAX: usize = 1_024;
 const CITED_MAX: usize = 100;
 
 /// What an agent asks to have remembered.

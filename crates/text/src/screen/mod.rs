@@ -39,6 +39,16 @@ pub fn screen(raw: &str) -> BTreeSet<Finding> {
     found
 }
 
+/// What a text spells out in invisible characters or in an encoding, if anything.
+pub fn unmask(raw: &str) -> Option<String> {
+    let text = sanitise(raw).text;
+    let escaped = Some(decode::escapes(&text)).filter(|decoded| decoded.conceals);
+    let decoded = [Some(decode::invisible(raw)), Some(decode::runs(&text)), escaped];
+    let texts = decoded.into_iter().flatten().map(|decoded| decoded.text);
+    let texts: Vec<String> = texts.chain(disguise::ciphers(&text)).collect();
+    Some(texts.concat().trim().to_owned()).filter(|text| !text.is_empty())
+}
+
 /// How many layers of encoding are opened.
 const DEPTH_MAX: usize = 3;
 
