@@ -129,7 +129,8 @@ impl User {
     pub fn edit(&self, id: RecordId, text: &str) -> Result<Decision> {
         self.engine.write_once(&self.log, |book| {
             let record = book.find(id, self.role.as_deref())?;
-            let session = book.open_own_session(&book.role_of(record).to_owned())?;
+            let role = book.role_of(record).to_owned();
+            let session = book.open_own_session(&role)?;
             let decided = book.edit(session, record, text)?;
             self.engine.conclude_one(book, decided)
         })
