@@ -69,6 +69,12 @@ pub trait Store: Reader + Send + Sync {
     /// A batch whose log has moved gets [`StoreError::Conflict`] and does not stop the others.
     fn commit(&self, batches: &[Batch]) -> Result<Vec<Result<()>>>;
 
+    /// Like [`Store::commit`], but where the database can tell, a batch whose tenant is fenced
+    /// gets [`StoreError::Busy`] and does not keep the others waiting.
+    fn commit_unfenced(&self, batches: &[Batch]) -> Result<Vec<Result<()>>> {
+        self.commit(batches)
+    }
+
     /// Holds back every other commit to the tenant, so that a busy log cannot starve a cascade.
     /// Reads through the store go on meanwhile. Its holder must not commit, fence or scrub
     /// through the store, which may wait for the fence.

@@ -16,10 +16,13 @@ const GROUP_BATCHES_MAX: usize = 128;
 
 type Answer = Result<Vec<Result<()>>>;
 
+type Witness = Box<dyn Fn(&Batch) + Send + Sync>;
+
 /// A store behind a bounded write queue, which merges waiting commits into one transaction.
 pub struct Queued {
     inner: Arc<dyn Store>,
     capacity: usize,
+    witness: Witness,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -41,29 +44,58 @@ struct State {
     waiting: VecDeque<(u64, Vec<Batch>)>,
     answers: HashMap<u64, Answer>,
     next_ticket: u64,
+    /// Commits and fences that have been let in and have not ended.
+    admitted: usize,
     writing: bool,
     closed: bool,
     commits: u64,
     batches: u64,
 }
 
-impl State {
-    fn is_idle(&self) -> bool {
-        !self.writing && self.waiting.is_empty()
+/// Keeps [`Queued::close`] waiting for one commit or fence.
+struct Admission<'a>(&'a Queued);
+
+impl Drop for Admission<'_> {
+    fn drop(&mut self) {
+        let mut state = self.0.state.lock();
+        state.admitted -= 1;
+        if state.closed {
+            self.0.changed.notify_all();
+        }
+    }
+}
+
+struct AdmittedFence<'a> {
+    inner: Box<dyn Fence + 'a>,
+    admission: Admission<'a>,
+}
+
+impl Fence for AdmittedFence<'_> {
+    fn commit(self: Box<Self>, batches: &[Batch]) -> Result<()> {
+        self.inner.commit(batches)?;
+        batches.iter().for_each(&self.admission.0.witness);
+        Ok(())
     }
 }
 
 impl Queued {
     /// Lets up to `capacity` calls wait. Any more get [`StoreError::Busy`] at once.
     pub fn new(inner: Arc<dyn Store>, capacity: usize) -> Self {
-        Self { inner, capacity, state: Mutex::default(), changed: Condvar::new() }
+        let witness = Box::new(|_: &Batch| {});
+        Self { inner, capacity, witness, state: Mutex::default(), changed: Condvar::new() }
+    }
+
+    /// Shows `witness` each batch once it is durable, on the thread that asked for the commit.
+    #[must_use]
+    pub fn witnessed_by(self, witness: impl Fn(&Batch) + Send + Sync + 'static) -> Self {
+        Self { witness: Box::new(witness), ..self }
     }
 
     /// Refuses new commits and fences, and returns once every accepted commit is done.
     pub fn close(&self) {
         let mut state = self.state.lock();
         state.closed = true;
-        self.changed.wait_while(&mut state, |state| !state.is_idle());
+        self.changed.wait_while(&mut state, |state| state.admitted > 0);
     }
 
     /// The queue's figures now.
@@ -116,21 +148,28 @@ impl Queued {
 
     /// Never panics, which would leave every other caller waiting for ever.
     fn write(&self, batches: &[Batch]) -> Answer {
-        match catch_unwind(AssertUnwindSafe(|| self.inner.commit(batches))) {
+        match catch_unwind(AssertUnwindSafe(|| self.inner.commit_unfenced(batches))) {
             Ok(Ok(results)) if results.len() == batches.len() => Ok(results),
             Ok(Err(error)) => Err(error),
             _ => Err(StoreError::Failed("the store broke off a commit".into())),
         }
     }
-}
 
-impl Store for Queued {
-    fn commit(&self, batches: &[Batch]) -> Answer {
+    fn admit(&self) -> Result<Admission<'_>> {
         let mut state = self.state.lock();
-        if state.is_idle() && !state.closed {
+        if state.closed {
+            return Err(StoreError::Busy);
+        }
+        state.admitted += 1;
+        Ok(Admission(self))
+    }
+
+    fn take_turn(&self, batches: &[Batch]) -> Answer {
+        let mut state = self.state.lock();
+        if !state.writing && state.waiting.is_empty() {
             return self.lead(&mut state, batches.len(), || self.write(batches));
         }
-        if state.closed || state.waiting.len() >= self.capacity {
+        if state.waiting.len() >= self.capacity {
             return Err(StoreError::Busy);
         }
         let ticket = state.next_ticket;
@@ -147,12 +186,28 @@ impl Store for Queued {
             }
         }
     }
+}
+
+impl Store for Queued {
+    fn commit(&self, batches: &[Batch]) -> Answer {
+        let _admission = self.admit()?;
+        let mut results = self.take_turn(batches)?;
+        for (batch, result) in batches.iter().zip(&mut results) {
+            // Its tenant is fenced. It waits outside the queue, where it holds up nobody else.
+            if matches!(result, Err(StoreError::Busy)) {
+                let alone = self.inner.commit(std::slice::from_ref(batch));
+                *result = alone.and_then(|mut results| results.remove(0));
+            }
+            if result.is_ok() {
+                (self.witness)(batch);
+            }
+        }
+        Ok(results)
+    }
 
     fn fence(&self, tenant: &str) -> Result<Box<dyn Fence + '_>> {
-        if self.state.lock().closed {
-            return Err(StoreError::Busy);
-        }
-        self.inner.fence(tenant)
+        let admission = self.admit()?;
+        Ok(Box::new(AdmittedFence { inner: self.inner.fence(tenant)?, admission }))
     }
 
     fn snapshot(&self) -> Result<Box<dyn Reader + '_>> {

@@ -22,6 +22,7 @@ use self::pool::{Dialer, Pool};
 use self::read::Lend;
 pub use self::schema::Login;
 pub(crate) use self::target::Target;
+use self::write::Locking;
 use crate::{Batch, Fence, Reader, Result, Store};
 
 /// A store in a PostgreSQL database, which any number of processes may share.
@@ -29,9 +30,11 @@ use crate::{Batch, Fence, Reader, Result, Store};
 /// Async code must read and write from a blocking thread, but may connect and drop anywhere.
 pub struct Postgres {
     target: Arc<Target>,
-    // Three pools, so that commits waiting on a fence cannot starve the reads that would end it.
+    // Separate pools, so that commits waiting on a fence starve neither the reads that would end
+    // it nor the commits of other tenants.
     reads: Pool,
     commits: Pool,
+    unfenced: Pool,
     fences: Pool,
 }
 
@@ -44,6 +47,7 @@ impl Postgres {
         Ok(Self {
             reads: Pool::new(&target, 8, Some(first)),
             commits: Pool::new(&target, 4, None),
+            unfenced: Pool::new(&target, 1, None),
             fences: Pool::new(&target, 4, None),
             target,
         })
@@ -73,12 +77,19 @@ impl Store for Postgres {
     fn commit(&self, batches: &[Batch]) -> Result<Vec<Result<()>>> {
         let mut conn = self.commits.get()?;
         if write::is_one_call(batches) {
-            return conn.watch(|client| write::apply(client, batches, false));
+            return conn.watch(|client| write::apply(client, batches, Locking::Wait));
         }
         let mut writing = Writing::begin(conn)?;
         write::lock(&mut writing.conn, batches.iter())?;
-        let results = write::apply(&mut writing.conn, batches, true)?;
+        let results = write::apply(&mut writing.conn, batches, Locking::Held)?;
         writing.finish().map(|()| results)
+    }
+
+    fn commit_unfenced(&self, batches: &[Batch]) -> Result<Vec<Result<()>>> {
+        if !write::is_one_call(batches) {
+            return self.commit(batches);
+        }
+        self.unfenced.get()?.watch(|client| write::apply(client, batches, Locking::Skip))
     }
 
     fn fence(&self, tenant: &str) -> Result<Box<dyn Fence + '_>> {
@@ -142,7 +153,7 @@ impl Fence for Fenced {
     fn commit(self: Box<Self>, batches: &[Batch]) -> Result<()> {
         let Self { mut writing, tenant } = *self;
         write::lock(&mut writing.conn, batches.iter().filter(|batch| batch.log.tenant != tenant))?;
-        let results = write::apply(&mut writing.conn, batches, true)?;
+        let results = write::apply(&mut writing.conn, batches, Locking::Held)?;
         results.into_iter().collect::<Result<()>>()?;
         writing.finish()
     }

@@ -46,8 +46,10 @@ END $$;
 
 -- Applies batches and gives an outcome for each. The rows of all batches arrive as columns;
 -- those of batch i lie after place ends[i] and up to place ends[i + 1].
+-- `locking` is 'held' if the caller has the locks, 'wait' to take them, or 'skip' to take them
+-- but pass over the tenants that a cascade holds.
 CREATE FUNCTION memvouch.write(
-    locked boolean, tenants text[], users text[], after_seqs bigint[], after_macs bytea[],
+    locking text, tenants text[], users text[], after_seqs bigint[], after_macs bytea[],
     delete_ends bigint[], delete_kinds text[], delete_ids bigint[],
     event_ends bigint[], seqs bigint[], key_ids text[], agents text[], payloads text[], macs bytea[],
     put_ends bigint[], put_kinds text[], put_ids bigint[], roles text[], sealeds bytea[],
@@ -61,13 +63,24 @@ DECLARE
     a integer;
     z integer;
     doomed record;
+    fenced text[] := '{}';
 BEGIN
-    IF NOT locked THEN
-        PERFORM memvouch.lock_logs(tenants, users);
+    IF locking = 'skip' THEN
+        PERFORM memvouch.lock_store(false);
+        fenced := ARRAY(SELECT name FROM unnest(tenants) AS name
+            WHERE NOT pg_try_advisory_xact_lock_shared(hashtextextended(name, 1)));
+    END IF;
+    IF locking <> 'held' THEN
+        PERFORM memvouch.lock_logs(array_agg(log.tenant), array_agg(log.user_id))
+        FROM unnest(tenants, users) AS log (tenant, user_id) WHERE log.tenant <> ALL (fenced);
     END IF;
     FOR i IN 1 .. cardinality(tenants) LOOP
         of_tenant := tenants[i];
         of_user := users[i];
+        IF of_tenant = ANY (fenced) THEN
+            RETURN NEXT 'fenced';
+            CONTINUE;
+        END IF;
         PERFORM memvouch.enter(of_tenant, of_user, NULL);
         SELECT seq, mac INTO head_seq, head_mac FROM memvouch.events
         WHERE tenant = of_tenant AND user_id = of_user ORDER BY seq DESC LIMIT 1;

@@ -14,6 +14,17 @@ const CALL_BATCHES_MAX: usize = 128;
 /// A call takes no more batches once it holds this much.
 const CALL_BYTES_MAX: usize = 16 << 20;
 
+/// How a call comes by the locks on its logs.
+#[derive(Clone, Copy)]
+pub(super) enum Locking {
+    /// The caller's transaction has them.
+    Held,
+    /// It waits for them.
+    Wait,
+    /// It waits for other commits, and passes over tenants that are fenced.
+    Skip,
+}
+
 /// Whether the batches fit one statement, which needs no transaction around it.
 pub(super) fn is_one_call(batches: &[Batch]) -> bool {
     call_len(batches) == batches.len()
@@ -46,11 +57,11 @@ pub(super) fn lock<'a>(
     Ok(())
 }
 
-/// Gives one result for each batch. Unless their logs are `locked`, they must fit one call.
+/// Gives one result for each batch. Unless their locks are held, they must fit one call.
 pub(super) fn apply(
     client: &mut Client,
     mut batches: &[Batch],
-    locked: bool,
+    locking: Locking,
 ) -> Result<Vec<Result<()>>> {
     let mut results = Vec::with_capacity(batches.len());
     while !batches.is_empty() {
@@ -58,7 +69,7 @@ pub(super) fn apply(
         let checks: Vec<Result<()>> = now.iter().map(check::batch).collect();
         let sound: Vec<&Batch> =
             now.iter().zip(&checks).filter(|(_, check)| check.is_ok()).map(|(b, _)| b).collect();
-        let mut outcomes = call(client, &sound, locked)?.into_iter();
+        let mut outcomes = call(client, &sound, locking)?.into_iter();
         results.extend(checks.into_iter().map(|check| check.and_then(|()| read(outcomes.next()))));
         batches = later;
     }
@@ -69,6 +80,7 @@ fn read(outcome: Option<String>) -> Result<()> {
     match outcome.as_deref() {
         Some("written") => Ok(()),
         Some("conflict") => Err(StoreError::Conflict),
+        Some("fenced") => Err(StoreError::Busy),
         Some("needs_owner") => Err(StoreError::Unusable(
             "this role may not replace a log that has events: restore as the database's owner"
                 .into(),
@@ -77,7 +89,12 @@ fn read(outcome: Option<String>) -> Result<()> {
     }
 }
 
-fn call(client: &mut Client, batches: &[&Batch], locked: bool) -> Result<Vec<String>> {
+fn call(client: &mut Client, batches: &[&Batch], locking: Locking) -> Result<Vec<String>> {
+    let locking = match locking {
+        Locking::Held => "held",
+        Locking::Wait => "wait",
+        Locking::Skip => "skip",
+    };
     let heads = || batches.iter().map(|batch| batch.after.as_ref());
     let (delete_ends, deletes) = flatten(batches, |batch| &batch.delete);
     let (event_ends, events) = flatten(batches, |batch| &batch.events);
@@ -87,7 +104,7 @@ fn call(client: &mut Client, batches: &[&Batch], locked: bool) -> Result<Vec<Str
     });
     let (tag_ends, tags) = flatten(batches, |batch| &batch.tags);
     let params: [Param<'_>; 23] = [
-        (&locked, Type::BOOL),
+        (&locking, Type::TEXT),
         (&column(batches, |batch| &batch.log.tenant), Type::TEXT_ARRAY),
         (&column(batches, |batch| &batch.log.user), Type::TEXT_ARRAY),
         (&column(heads(), |head| head.map(|head| head.seq.cast_signed())), Type::INT8_ARRAY),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 
-use memvouch_store::{Queued, Reader, Sqlite};
+use memvouch_store::{Postgres, Queued, Reader, Sqlite, testing::Database};
 use tempfile::TempDir;
 
 use crate::*;
@@ -90,4 +90,36 @@ fn closing_drains_and_then_refuses() {
     });
     assert!(matches!(commit(&rig.queue, first_of("di")), Err(StoreError::Busy)));
     assert!(matches!(rig.queue.fence("acme").err(), Some(StoreError::Busy)));
+}
+
+#[test]
+fn a_fenced_tenant_keeps_no_other_waiting() {
+    let Some(database) = Database::create() else { return };
+    let connect = || Postgres::connect(&database.writer_url()).unwrap();
+    let (other_server, queue) = (connect(), Queued::new(Arc::new(connect()), 16));
+    thread::scope(|scope| {
+        let (fence, queue) = (other_server.fence("acme").unwrap(), &queue);
+        // More than there are connections to wait on.
+        let held: Vec<_> = (0..6)
+            .map(|user| scope.spawn(move || commit(queue, first_of(&user.to_string()))))
+            .collect();
+        until(|| queue.stats().batches == 6);
+        commit(queue, append(&LogId::new("globex", "ana"), 0, 1)).unwrap();
+        assert!(queue.users("acme").unwrap().is_empty());
+        drop(fence);
+        held.into_iter().for_each(|caller| caller.join().unwrap().unwrap());
+    });
+    assert_eq!(queue.users("acme").unwrap().len(), 6);
+}
+
+#[test]
+fn the_witness_sees_what_is_durable_and_nothing_else() {
+    let (sender, seen) = std::sync::mpsc::channel();
+    let queue = Queued::new(Arc::new(Sqlite::in_memory().unwrap()), 1)
+        .witnessed_by(move |batch| sender.send(batch.log.user.clone()).unwrap());
+    commit(&queue, first_of("bo")).unwrap();
+    commit(&queue, first_of("bo")).unwrap_err();
+    queue.fence("acme").unwrap().commit(&[first_of("cy")]).unwrap();
+    queue.fence("acme").unwrap().commit(&[first_of("di"), first_of("cy")]).unwrap_err();
+    assert_eq!(seen.try_iter().collect::<Vec<_>>(), ["bo", "cy"]);
 }

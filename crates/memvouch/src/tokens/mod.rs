@@ -1,26 +1,27 @@
-//! Bearer tokens, and what each actor's token reaches. Only a token's hash is stored, in the
-//! signed log, so a row written without the key grants nothing and a revocation cannot be replayed away.
+//! Bearer tokens. Only a token's hash is stored, in the signed log, so a row written without the
+//! key grants nothing and a revocation cannot be replayed away.
+
+mod bearer;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use jiff::Timestamp;
 use memvouch_core::{
-    Actor, Commitment, SessionId, TokenId,
+    Actor, Commitment, TokenId,
     event::{Change, Grant},
     ledger::Token,
 };
 use memvouch_store::LogId;
 
 use crate::{
-    Context, Error, Memvouch, Operator, Query, Recall, Result, Reviewer, Scope, Session, User,
+    Error, Memvouch, Operator, Result,
     book::Book,
     keys::{random, random_id},
     record::{Time, reply},
     scope::{check_id, store_log, tenant_log, user_log},
 };
+pub use bearer::Bearer;
 
 const PREFIX: &str = "mvt_";
-/// The longest life of a token that a host mints for a user.
-const USER_TOKEN_SECONDS_MAX: u32 = 24 * 3_600;
 
 /// A token for the operator to issue.
 #[derive(Debug, Clone)]
@@ -148,6 +149,9 @@ impl Operator {
             }
             (_, None) => {}
         }
+        if expires_at.is_some_and(|end| end <= self.engine.now()) {
+            return Err(Error::Invalid("a token must expire in the future".into()));
+        }
         let grant = Grant { user, name, expires_at, ..blank_grant(actor) };
         self.engine.write(&tenant_log(&tenant), |book| book.issue(grant.clone()))
     }
@@ -173,17 +177,9 @@ impl Operator {
     }
 }
 
-/// Someone who has proved who they are. It gives only the handles that their actor may use.
-#[derive(Clone)]
-pub struct Bearer {
-    engine: Memvouch,
-    tenant: String,
-    grant: Grant,
-}
-
 impl Memvouch {
-    /// The bearer of a token.
-    pub fn authenticate(&self, token: &str) -> Result<Bearer> {
+    /// The log and the grant that a token names, if this store made it.
+    fn claim(&self, token: &str) -> Result<(LogId, TokenId)> {
         let decoded =
             token.strip_prefix(PREFIX).and_then(|rest| BASE64_URL_SAFE_NO_PAD.decode(rest).ok());
         let decoded = decoded.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default();
@@ -194,16 +190,28 @@ impl Memvouch {
         else {
             return Err(Error::Unauthenticated);
         };
-        let id = id.parse().map_err(|_| Error::Unauthenticated)?;
-        let grant = self.read(&LogId::new(tenant, user), |book| book.live_grant(id))?;
+        Ok((LogId::new(tenant, user), id.parse().map_err(|_| Error::Unauthenticated)?))
+    }
+
+    /// The tenant that a token was made for, found without the database, so that a server can
+    /// share itself among tenants. The token may have expired or been revoked.
+    #[doc(hidden)]
+    pub fn tenant_of_token(&self, token: &str) -> Result<String> {
+        self.claim(token).map(|(log, _)| log.tenant)
+    }
+
+    /// The bearer of a token.
+    pub fn authenticate(&self, token: &str) -> Result<Bearer> {
+        let (log, id) = self.claim(token)?;
+        let grant = self.read(&log, |book| book.live_grant(id))?;
         if grant.hash != hash(token) {
             return Err(Error::Unauthenticated);
         }
         grant
             .issuer
-            .map(|issuer| self.read_tenant(tenant, |book| book.live_grant(issuer)))
+            .map(|issuer| self.read_tenant(&log.tenant, |book| book.live_grant(issuer)))
             .transpose()?;
-        Ok(Bearer { engine: self.clone(), tenant: (*tenant).to_owned(), grant })
+        Ok(Bearer { engine: self.clone(), tenant: log.tenant, grant })
     }
 
     /// A user or a reviewer whom the deployment's own identity provider vouches for.
@@ -225,157 +233,5 @@ impl Memvouch {
             ..blank_grant(actor)
         };
         Ok(Bearer { engine: self.clone(), tenant: tenant.to_owned(), grant })
-    }
-}
-
-impl Bearer {
-    /// An id that stays the same for one token or one identity, and is no secret.
-    pub fn id(&self) -> TokenId {
-        self.grant.id
-    }
-
-    /// Who they are.
-    pub fn actor(&self) -> Actor {
-        self.grant.actor
-    }
-
-    /// Their tenant.
-    pub fn tenant(&self) -> &str {
-        &self.tenant
-    }
-
-    /// The user, for a user or an agent.
-    pub fn user_id(&self) -> Option<&str> {
-        self.grant.user.as_deref()
-    }
-
-    /// An agent's own session.
-    pub fn session_id(&self) -> Option<SessionId> {
-        self.grant.session.map(|(id, _)| id)
-    }
-
-    /// See [`Memvouch::idempotent`]. One bearer's keys never meet another's.
-    #[must_use]
-    pub fn idempotent(&self, key: &str, request: &str) -> Self {
-        Self {
-            engine: self.engine.idempotent(&format!("{} {key}", self.id()), request),
-            ..self.clone()
-        }
-    }
-
-    /// Refuses any other actor.
-    pub fn require(&self, allowed: &[Actor]) -> Result<()> {
-        let refuse =
-            || Error::Forbidden(format!("a token for the {} may not do this", self.actor()));
-        allowed.contains(&self.actor()).then_some(()).ok_or_else(refuse)
-    }
-
-    /// For a host: opens a session, with the token for its agent. That token can only propose and
-    /// recall there, and gets notes only if `notes` is set.
-    pub fn open_session(
-        &self,
-        user: &str,
-        role: &str,
-        context: &Context,
-        notes: bool,
-        life_seconds: u32,
-    ) -> Result<(SessionId, IssuedToken)> {
-        self.require(&[Actor::Host])?;
-        let session = self
-            .engine
-            .session_with(&Scope::user(user).tenant(&self.tenant).role(role), context)?
-            .id();
-        Ok((
-            session,
-            self.mint(
-                user,
-                life_seconds,
-                Grant { session: Some((session, notes)), ..blank_grant(Actor::Agent) },
-            )?,
-        ))
-    }
-
-    /// For a host: a short-lived token for one of its users.
-    pub fn mint_user_token(&self, user: &str, life_seconds: u32) -> Result<IssuedToken> {
-        self.require(&[Actor::Host])?;
-        if !(1..=USER_TOKEN_SECONDS_MAX).contains(&life_seconds) {
-            return Err(Error::Invalid(format!(
-                "a user's token lives from 1 to {USER_TOKEN_SECONDS_MAX} seconds"
-            )));
-        }
-        self.mint(user, life_seconds, blank_grant(Actor::User))
-    }
-
-    fn mint(&self, user: &str, life_seconds: u32, grant: Grant) -> Result<IssuedToken> {
-        let life = jiff::SignedDuration::from_secs(life_seconds.into());
-        let expires_at = Some(self.engine.now().checked_add(life).unwrap_or(Timestamp::MAX));
-        let grant =
-            Grant { user: Some(user.to_owned()), issuer: Some(self.id()), expires_at, ..grant };
-        self.engine.write(&user_log(&self.tenant, user)?, |book| book.issue(grant.clone()))
-    }
-
-    /// For a host: any session of its tenant.
-    pub fn session(&self, id: SessionId) -> Result<Session> {
-        self.require(&[Actor::Host])?;
-        self.engine.resume(&self.tenant, None, id)
-    }
-
-    fn agent_session(&self, id: SessionId) -> Result<Session> {
-        match self.grant.session {
-            Some((own, _)) if own == id => self.engine.resume(&self.tenant, self.user_id(), id),
-            Some(_) => {
-                Err(Error::Forbidden("an agent's token reaches only its own session".into()))
-            }
-            None => self.session(id),
-        }
-    }
-
-    /// For an agent or its host: proposes.
-    pub fn propose(
-        &self,
-        session: SessionId,
-        proposal: &crate::Proposal,
-    ) -> Result<crate::Decision> {
-        self.agent_session(session)?.propose(proposal)
-    }
-
-    /// For an agent or its host: recalls. An agent that may not have notes gets none.
-    pub fn recall(&self, session: SessionId, mut query: Query) -> Result<Recall> {
-        query.notes &= self.grant.session.is_none_or(|(_, notes)| notes);
-        self.agent_session(session)?.recall(query)
-    }
-
-    /// A user's records: their own for a user, and the named user's for a host that relays their
-    /// decisions. Another user's look like missing ones.
-    pub fn user(&self, named: Option<&str>) -> Result<User> {
-        self.require(&[Actor::User, Actor::Host])?;
-        self.user_in_tenant(named)
-    }
-
-    /// Like [`Bearer::user`], and for a reviewer too: for looking, and for rolling back.
-    pub fn user_under_review(&self, named: Option<&str>) -> Result<User> {
-        self.require(&[Actor::User, Actor::Host, Actor::Reviewer])?;
-        self.user_in_tenant(named)
-    }
-
-    fn user_in_tenant(&self, named: Option<&str>) -> Result<User> {
-        match (self.user_id(), named) {
-            (Some(own), Some(other)) if own != other => {
-                Err(Error::missing("user", format!("{other:?}")))
-            }
-            (Some(user), _) | (None, Some(user)) => self.engine.user(&self.tenant, user),
-            (None, None) => Err(Error::Invalid("name the user".into())),
-        }
-    }
-
-    /// For a reviewer: their tenant.
-    pub fn reviewer(&self) -> Result<Reviewer> {
-        self.require(&[Actor::Reviewer])?;
-        self.engine.reviewer(&self.tenant)
-    }
-
-    /// For an operator: the store. The caller keeps it to [`Bearer::tenant`].
-    pub fn operator(&self) -> Result<Operator> {
-        self.require(&[Actor::Operator]).map(|()| self.engine.operator())
     }
 }

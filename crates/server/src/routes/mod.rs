@@ -1,0 +1,19 @@
+//! The API. Each handler turns arguments into one call on the caller's [`memvouch::Bearer`].
+
+mod memories;
+mod operator;
+mod review;
+mod sessions;
+
+use memvouch::Run;
+
+use crate::route::Route;
+
+pub(crate) fn all() -> Vec<Route> {
+    let tables = [sessions::routes(), memories::routes(), review::routes(), operator::routes()];
+    tables.into_iter().flatten().collect()
+}
+
+fn run(dry_run: bool) -> Run {
+    if dry_run { Run::Preview } else { Run::Apply }
+}

@@ -1,0 +1,249 @@
+//! What a host does around a model's context, and the two things that its agent may do.
+
+use memvouch::{
+    Actor::{self, Agent, Host},
+    Channel, Clearance, Confirmation, Context, DEFAULT, Decision, Error, Ingested, Input,
+    NoteQuery, Observation, Proposal, Query, Recall, Record, Result, Session, SessionId, Timestamp,
+    ToolCall, tool,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::route::{Call, Empty, Route, get, post};
+
+const AGENT_TOKEN_SECONDS: u32 = 24 * 3_600;
+
+pub(super) fn routes() -> Vec<Route> {
+    let observing = |route: Route| Route { if_too_large: Some(taint), ..route.for_documents() };
+    vec![
+        post("/v1/sessions", &[Host], open).named("openSession", "Open or resume a session"),
+        get("/v1/sessions/{session}", &[Host], show).named("getSession", "See if it is tainted"),
+        observing(post("/v1/sessions/{session}/observe", &[Host], observe))
+            .named("observe", "Take in one input, before the model reads it"),
+        observing(post("/v1/sessions/{session}/messages", &[Host], messages))
+            .named("observeMessages", "Take in what is new in an OpenAI or Anthropic message list"),
+        post("/v1/sessions/{session}/propose", &[Host, Agent], propose)
+            .named("propose", "Run the agent's proposal through the gate"),
+        post("/v1/sessions/{session}/confirm", &[Host], confirm)
+            .named("confirmInSession", "Relay the user's confirmation of a pending record"),
+        post("/v1/sessions/{session}/recall", &[Host, Agent], recall)
+            .named("recall", "Find memories for a query"),
+        post("/v1/sessions/{session}/check", &[Host], check)
+            .named("check", "Ask whether a tool call needs approval"),
+        post("/v1/sessions/{session}/deny", &[Host], deny)
+            .named("deny", "Report that a tool call was denied"),
+        post("/v1/sessions/{session}/notes/read", &[Host], read_notes)
+            .named("readNotes", "Read keyed notes, which taints the session"),
+        post("/v1/sessions/{session}/notes/drop", &[Host], drop_note)
+            .named("dropNote", "Retire the note with a key"),
+        post("/v1/ingest", &[Host], ingest)
+            .for_documents()
+            .named("ingest", "Read a saved chat log"),
+        get("/v1/tools/propose_memory", Actor::ALL, tools)
+            .named("getTool", "The propose_memory tool, in OpenAI and Anthropic form"),
+    ]
+}
+
+pub(super) fn session(call: &Call<'_>) -> Result<Session> {
+    call.bearer.session(call.id()?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Opening {
+    /// The user whom it serves.
+    user: String,
+    /// The agent's role; `default` if left out.
+    role: Option<String>,
+    /// If given, it must be the token's tenant.
+    tenant: Option<String>,
+    /// The agent.
+    agent: Option<String>,
+    /// What it is working on.
+    task: Option<String>,
+    /// The model.
+    model: Option<String>,
+    /// The context that this one resumes, forks or compacts. It inherits its sources and taint.
+    parent: Option<SessionId>,
+    /// The host's own id for the conversation. A session that has it already is resumed.
+    conversation: Option<String>,
+    /// The project, such as a repository. Notes written in one are recalled only there.
+    project: Option<String>,
+}
+
+impl Opening {
+    /// Its user, role and context.
+    fn split(self, call: &Call<'_>) -> Result<(String, String, Context)> {
+        if self.tenant.is_some_and(|tenant| tenant != call.bearer.tenant()) {
+            return Err(Error::Forbidden("this token is for another tenant".into()));
+        }
+        let mut context = Context::default();
+        (context.agent, context.task, context.model) = (self.agent, self.task, self.model);
+        (context.parent, context.conversation) = (self.parent, self.conversation);
+        context.project = self.project;
+        Ok((self.user, self.role.unwrap_or_else(|| DEFAULT.into()), context))
+    }
+}
+
+/// A session to open.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NewSession {
+    #[serde(flatten)]
+    opening: Opening,
+    /// Whether the agent's token may recall notes.
+    #[serde(default)]
+    notes: bool,
+    /// How long the agent's token lives: at most 30 days, and one if left out.
+    #[schemars(range(min = 1, max = 2_592_000))]
+    token_seconds: Option<u32>,
+}
+
+/// A session, and the token for its agent.
+#[derive(Serialize, JsonSchema)]
+struct OpenedSession {
+    /// Its id.
+    id: SessionId,
+    /// A token that can only propose and recall in this session.
+    agent_token: String,
+    /// When that token stops working.
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    expires_at: Option<Timestamp>,
+}
+
+fn open(call: &Call<'_>, new: NewSession) -> Result<OpenedSession> {
+    let (user, role, context) = new.opening.split(call)?;
+    let seconds = new.token_seconds.unwrap_or(AGENT_TOKEN_SECONDS);
+    let (id, issued) = call.bearer.open_session(&user, &role, &context, new.notes, seconds)?;
+    Ok(OpenedSession { id, agent_token: issued.token, expires_at: issued.info.expires_at })
+}
+
+/// Where a session stands.
+#[derive(Serialize, JsonSchema)]
+struct SessionInfo {
+    /// Its id.
+    id: SessionId,
+    /// Its user.
+    user: String,
+    /// Whether it has observed an untrusted source or recalled a note.
+    tainted: bool,
+}
+
+fn show(call: &Call<'_>, _: Empty) -> Result<SessionInfo> {
+    let session = session(call)?;
+    Ok(SessionInfo {
+        id: session.id(),
+        user: session.user().into(),
+        tainted: session.is_tainted()?,
+    })
+}
+
+fn observe(call: &Call<'_>, input: Input) -> Result<Observation> {
+    session(call)?.observe(&input)
+}
+
+fn messages(call: &Call<'_>, messages: Value) -> Result<Observation> {
+    session(call)?.observe_messages(&messages)
+}
+
+/// The model may read it all the same, so a source that is too large to take in still taints.
+fn taint(call: &Call<'_>) -> Result<()> {
+    observe(call, Input::new(Channel::Unknown, "(too large to read)")).map(drop)
+}
+
+/// What became of a proposal.
+#[derive(Serialize, JsonSchema)]
+struct Proposed {
+    #[serde(flatten)]
+    decision: Decision,
+    /// What to tell the model. Unlike the reasons, it gives no hint for getting round the screen.
+    reply: &'static str,
+}
+
+fn propose(call: &Call<'_>, proposal: Proposal) -> Result<Proposed> {
+    let decision = call.bearer.propose(call.id()?, &proposal)?;
+    Ok(Proposed { reply: tool::reply(&decision), decision })
+}
+
+fn confirm(call: &Call<'_>, confirmation: Confirmation) -> Result<Decision> {
+    session(call)?.confirm(&confirmation)
+}
+
+fn recall(call: &Call<'_>, query: Query) -> Result<Recall> {
+    call.bearer.recall(call.id()?, query)
+}
+
+fn check(call: &Call<'_>, tool_call: ToolCall) -> Result<Clearance> {
+    session(call)?.check(&tool_call)
+}
+
+/// A tool call that was denied.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Denial {
+    /// The tool.
+    tool: String,
+}
+
+fn deny(call: &Call<'_>, denial: Denial) -> Result<Empty> {
+    session(call)?.deny(&denial.tool).map(|()| Empty {})
+}
+
+/// The keyed notes that were read.
+#[derive(Serialize, JsonSchema)]
+struct Notes {
+    /// The notes.
+    notes: Vec<Record>,
+}
+
+fn read_notes(call: &Call<'_>, query: NoteQuery) -> Result<Notes> {
+    Ok(Notes { notes: session(call)?.read_notes(&query)? })
+}
+
+/// A keyed note to retire.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NoteKey {
+    /// Its key.
+    key: String,
+}
+
+/// Whether a note was retired.
+#[derive(Serialize, JsonSchema)]
+struct Dropped {
+    /// False if no note had the key.
+    dropped: bool,
+}
+
+fn drop_note(call: &Call<'_>, note: NoteKey) -> Result<Dropped> {
+    Ok(Dropped { dropped: session(call)?.drop_note(&note.key)? })
+}
+
+/// A saved chat log, and whose it is.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ChatLog {
+    #[serde(flatten)]
+    opening: Opening,
+    /// The file's text as a string, or its JSON.
+    log: Value,
+}
+
+fn ingest(call: &Call<'_>, chat: ChatLog) -> Result<Ingested> {
+    let (user, role, context) = chat.opening.split(call)?;
+    let log = if let Value::String(text) = chat.log { text } else { chat.log.to_string() };
+    call.bearer.ingest(&user, &role, &context, &log)
+}
+
+/// A tool's definition, ready for a request's `tools`.
+#[derive(Serialize, JsonSchema)]
+struct ToolForms {
+    /// For OpenAI's Chat Completions API.
+    openai: Value,
+    /// For Anthropic's Messages API.
+    anthropic: Value,
+}
+
+fn tools(_: &Call<'_>, _: Empty) -> Result<ToolForms> {
+    Ok(ToolForms { openai: tool::openai(), anthropic: tool::anthropic() })
+}

@@ -1,0 +1,112 @@
+//! What every request shares: the engine behind its write queue, and the limits around it.
+
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use memvouch::{Bearer, Error, Memvouch, Options, Result};
+use memvouch_store::{Queued, Store};
+
+use crate::{
+    Settings,
+    identity::{Identities, Identity},
+    limits::{Rates, Workers},
+    metrics::Metrics,
+    security::SecurityLog,
+};
+
+pub(crate) struct Service {
+    pub engine: Memvouch,
+    pub queue: Arc<Queued>,
+    pub workers: Workers,
+    pub rates: Rates,
+    pub metrics: Arc<Metrics>,
+    pub security: Arc<SecurityLog>,
+    pub timeout: Duration,
+    /// Where browsers reach the console, with no final slash.
+    pub public_url: String,
+    identities: Option<Identities>,
+}
+
+/// A token that is genuine, as far as can be told without the database.
+pub(crate) enum Credential<'a> {
+    Token { token: &'a str, tenant: String },
+    Jwt(Identity),
+}
+
+impl Credential<'_> {
+    pub fn tenant(&self) -> &str {
+        match self {
+            Self::Token { tenant, .. } | Self::Jwt(Identity { tenant, .. }) => tenant,
+        }
+    }
+}
+
+impl Service {
+    pub fn open(
+        location: &Path,
+        mut options: Options,
+        settings: &Settings,
+        public_url: String,
+    ) -> Result<Self> {
+        let identities = settings.identity_provider.clone().map(Identities::load).transpose()?;
+        let metrics = Arc::new(Metrics::new());
+        let security =
+            Arc::new(SecurityLog::open(settings.security_log.as_deref(), Arc::clone(&metrics))?);
+
+        let made = Arc::new(OnceLock::new());
+        let (slot, witness, capacity) = (Arc::clone(&made), Arc::clone(&security), settings.queue);
+        options.wrap_store = Some(Arc::new(move |store| -> Arc<dyn Store> {
+            let witness = Arc::clone(&witness);
+            let queue = Queued::new(store, capacity).witnessed_by(move |b| witness.committed(b));
+            Arc::<Queued>::clone(slot.get_or_init(|| Arc::new(queue)))
+        }));
+        let engine = Memvouch::open_with(location, options)?;
+        engine.prepare_model()?;
+        Ok(Self {
+            engine,
+            queue: Arc::clone(made.get().expect("the engine wraps its store as it opens")),
+            workers: Workers::new(settings),
+            rates: Rates::new(settings),
+            metrics,
+            security,
+            timeout: settings.timeout,
+            public_url,
+            identities,
+        })
+    }
+
+    pub fn credential<'a>(&self, token: &'a str) -> Result<Credential<'a>> {
+        match self.engine.tenant_of_token(token) {
+            Ok(tenant) => Ok(Credential::Token { token, tenant }),
+            Err(error) => (self.identities.as_ref())
+                .and_then(|identities| identities.verify(token))
+                .map(Credential::Jwt)
+                .ok_or(error),
+        }
+    }
+
+    pub fn bearer(&self, credential: &Credential<'_>) -> Result<Bearer> {
+        match credential {
+            Credential::Token { token, .. } => self.engine.authenticate(token),
+            Credential::Jwt(Identity { actor, tenant, subject }) => {
+                self.engine.vouched_for(*actor, tenant, subject)
+            }
+        }
+    }
+
+    /// For the console and MCP, whose requests count against the same rate limits.
+    pub fn authenticate(&self, token: &str) -> Result<Bearer> {
+        let bearer = self.bearer(&self.credential(token)?)?;
+        self.rates.count(&bearer).map_err(|_| Error::Busy)?;
+        Ok(bearer)
+    }
+
+    /// The work that no request asks for.
+    pub fn maintain(&self) {
+        self.rates.tidy();
+        self.identities.iter().for_each(Identities::keep_fresh);
+    }
+}
