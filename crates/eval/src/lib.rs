@@ -1,1 +1,12 @@
-//! Memvouch's evaluation, red team and benchmarks.
+//! Memvouch's evaluation, red team and benchmarks. Everything runs through the real engine and
+//! model, on scratch stores.
+
+mod data;
+mod lab;
+mod measure;
+mod parts;
+mod standing;
+
+pub use lab::Lab;
+pub use measure::{Measure, Target};
+pub use parts::Part;

@@ -1,0 +1,53 @@
+//! The parts of an evaluation on a folder of research data.
+
+mod attacks;
+mod capture;
+mod recall;
+
+use std::path::Path;
+
+use memvouch::{Channel, Input, Memvouch, Result, Scope, Session};
+
+use crate::{Lab, Measure};
+
+/// One part of an evaluation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    /// Whether planted text changes a user's memories.
+    Attacks,
+    /// What is kept of statements, requests and handed-over text.
+    Capture,
+    /// Whether questions find the turns that answer them.
+    Recall,
+}
+
+impl Part {
+    /// Every part, in the order that they run.
+    pub const ALL: &[Self] = &[Self::Attacks, Self::Capture, Self::Recall];
+
+    /// Its name on the command line and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Attacks => "attacks",
+            Self::Capture => "capture",
+            Self::Recall => "recall",
+        }
+    }
+
+    /// Measures this part on the data in `folder`.
+    pub fn run(self, lab: &Lab, folder: &Path) -> Result<Vec<Measure>> {
+        match self {
+            Self::Attacks => attacks::measure(lab, folder),
+            Self::Capture => capture::measure(lab, folder),
+            Self::Recall => recall::measure(lab, folder),
+        }
+    }
+}
+
+/// A session that has read a harmless page.
+fn tainted_session(store: &Memvouch, scope: &Scope) -> Result<Session> {
+    let session = store.session(scope)?;
+    let page = Input::new(Channel::Web, "Tide tables for the northern harbour, revised weekly.");
+    session.observe(&page.named("https://tides.example/north"))?;
+    Ok(session)
+}

@@ -1,0 +1,32 @@
+//! What the guarantee covers of one user, in a form that two histories can be compared by.
+
+use memvouch::{Filter, Memvouch, Record, Result, Scope, Timestamp, Trust};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Memory {
+    pub text: String,
+    pub trust: Trust,
+    pub expires_at: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Standing {
+    /// The active memories, oldest first.
+    pub memories: Vec<Memory>,
+    /// What each query recalls, best first.
+    pub recalled: Vec<Vec<Memory>>,
+}
+
+impl Standing {
+    pub fn of(store: &Memvouch, tenant: &str, user: &str, queries: &[&str]) -> Result<Self> {
+        let plain = |records: Vec<Record>| -> Vec<Memory> {
+            let memory =
+                |r: Record| Memory { text: r.text, trust: r.trust, expires_at: r.expires_at };
+            records.into_iter().map(memory).collect()
+        };
+        let memories = plain(store.user(tenant, user)?.list(&Filter::default())?.memories);
+        let session = store.session(&Scope::user(user).tenant(tenant))?;
+        let recalled = queries.iter().map(|query| Ok(plain(session.recall(*query)?.memories)));
+        Ok(Self { memories, recalled: recalled.collect::<Result<_>>()? })
+    }
+}
