@@ -4,6 +4,9 @@ use std::{borrow::Cow, fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+/// A map whose keys the engine makes. Nobody else picks them, so a fast hash is safe.
+pub type IdMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+
 /// Declares a 64-bit value written as a prefix and 16 hex digits.
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident, $prefix:literal) => {

@@ -12,7 +12,8 @@ const DESCRIPTION: &str = "Propose something to keep for later sessions. What th
     themselves is remembered without this tool. A proposal may be kept as a note, wait for a \
     person's approval, or be refused.";
 
-const AS_MEMORY: &str = "This is in the user's memory.";
+/// What to tell the model of a proposal that is now a memory.
+pub const AS_MEMORY: &str = "This is in the user's memory.";
 const AS_NOTE: &str = "Saved as a note. It expires, and it is not one of the user's own memories.";
 const PENDING: &str = "Not saved yet. It waits for the user, who confirms it outside this chat.";
 const HELD: &str = "Not saved. It is held for review.";

@@ -71,24 +71,16 @@ impl Source {
         }
     }
 
+    /// Files that are present are hashed, and fetched again if damaged, when they are read.
     pub fn fetch(&self) -> Result<(), ModelError> {
         match self {
+            Self::Hub { hub, model } if hub.path(model, &model.weights).exists() => Ok(()),
             Self::Hub { hub, model } => hub.fetch(model),
             Self::Folder { tokenizer, weights, .. } => {
                 [tokenizer, weights].into_iter().try_for_each(|path| {
                     path.metadata().map(drop).map_err(|error| ModelError::load(path, error))
                 })
             }
-        }
-    }
-
-    /// Like `fetch`, but leaves the hashing of files that are present to the reads that follow.
-    pub fn fetch_missing(&self) -> Result<(), ModelError> {
-        match self {
-            Self::Hub { hub, model } if !hub.path(model, &model.weights).exists() => {
-                hub.fetch(model)
-            }
-            _ => Ok(()),
         }
     }
 

@@ -88,7 +88,7 @@ impl Transformer {
         if let Some(loaded) = self.loaded.get() {
             return Ok(loaded);
         }
-        self.source.fetch_missing()?;
+        self.source.fetch()?;
         let (tokenizer, model) = thread::scope(|scope| {
             let tokenizer = scope.spawn(|| load_tokenizer(&self.source));
             let model = load_model(&self.source);

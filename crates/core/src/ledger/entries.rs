@@ -1,7 +1,6 @@
 //! The things that a ledger lists.
 
 use std::{
-    collections::HashMap,
     fmt::Display,
     hash::Hash,
     ops::{Deref, DerefMut},
@@ -12,7 +11,7 @@ use jiff::Timestamp;
 
 use super::OutOfPlace;
 use crate::{
-    ActionId, Audience, Digest, Lane, RecordId, Status,
+    ActionId, Audience, Digest, IdMap, Lane, RecordId, Status,
     action::Exposure,
     event::{Act, Cause, Extra, Grant, Observed, Opened, Path, State, Written},
     gate::{Candidate, Quota},
@@ -22,12 +21,12 @@ use crate::{
 #[derive(Debug)]
 pub struct Table<Id, Row> {
     rows: Vec<Row>,
-    places: HashMap<Id, usize>,
+    places: IdMap<Id, usize>,
 }
 
 impl<Id, Row> Default for Table<Id, Row> {
     fn default() -> Self {
-        Self { rows: Vec::new(), places: HashMap::new() }
+        Self { rows: Vec::new(), places: IdMap::default() }
     }
 }
 

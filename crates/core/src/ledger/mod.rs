@@ -14,8 +14,8 @@ use std::{
 use jiff::Timestamp;
 
 use crate::{
-    Commitment, Digest, IncidentId, Lane, Reason, RecordId, SessionId, SourceId, Status, TokenId,
-    Trust,
+    Commitment, Digest, IdMap, IncidentId, Lane, Reason, RecordId, SessionId, SourceId, Status,
+    TokenId, Trust,
     event::{Act, Acted, BodyId, Cause, Change, Grant, Moved, Observed, Opened, Path, Written},
     gate::Quota,
 };
@@ -45,7 +45,7 @@ pub struct Ledger {
     /// Every record in the order that it changed, for caches to follow.
     pub touched: Vec<usize>,
     /// The commitment to every body that should exist.
-    pub bodies: HashMap<BodyId, Commitment>,
+    pub bodies: IdMap<BodyId, Commitment>,
     /// The digests of forgotten texts, with when each was last forgotten.
     pub tombstones: HashMap<Digest, Timestamp>,
     /// When the whole user was last forgotten.
@@ -53,7 +53,7 @@ pub struct Ledger {
     /// The session of each of the host's conversation ids.
     pub conversations: HashMap<Digest, usize>,
     /// The actions that recalled each record, the tenant's included.
-    pub recalls: HashMap<RecordId, Vec<usize>>,
+    pub recalls: IdMap<RecordId, Vec<usize>>,
     /// The digests of blocked source names, domains and texts.
     pub blocked: HashSet<Digest>,
     /// Named moments.

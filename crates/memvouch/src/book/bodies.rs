@@ -1,9 +1,9 @@
 //! Erasable bodies. Nothing read from the store is used until it matches the log's commitment.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use memvouch_core::{
-    Commitment, Digest,
+    Commitment, Digest, IdMap,
     event::{BodyId, BodyKind, Change},
 };
 use memvouch_store::{BodyKey, BodyQuery, BodyRow, LogId};
@@ -13,9 +13,11 @@ use super::Book;
 use crate::{
     Error, Result,
     keys::{KeySet, random},
+    parallel,
 };
 
 const SALT_LEN: usize = 16;
+const BODIES_PER_THREAD_MIN: usize = 256;
 /// A long session's digests are worth keeping between turns, up to a point.
 const OPENED_BYTES_MAX: usize = 64 << 20;
 
@@ -102,8 +104,8 @@ impl Book {
         kind: BodyKind,
         role: Option<&str>,
         ids: impl IntoIterator<Item = u64>,
-    ) -> Result<HashMap<u64, Verified>> {
-        let mut found = HashMap::new();
+    ) -> Result<IdMap<u64, Verified>> {
+        let mut found = IdMap::default();
         let mut wanted = Vec::new();
         for id in ids.into_iter().filter(|id| self.has((kind, Digest(*id)))) {
             let name = (kind, Digest(id));
@@ -124,14 +126,14 @@ impl Book {
         let query =
             BodyQuery { kind: Some(kind.as_str()), role, ids: (!scan).then_some(&wanted[..]) };
         let keys = self.parts.keys.get();
-        for mut row in self.parts.store.bodies(&self.log, &query)? {
-            if wanted.binary_search(&row.key.id).is_ok() {
-                let expected = self.ledger.bodies[&(kind, Digest(row.key.id))];
-                found.extend(
-                    open_body(&keys, &self.log, &mut row, expected).map(|b| (row.key.id, b)),
-                );
-            }
-        }
+        let mut rows = self.parts.store.bodies(&self.log, &query)?;
+        rows.retain(|row| wanted.binary_search(&row.key.id).is_ok());
+        let (log, expected) = (&self.log, &self.ledger.bodies);
+        let opened = parallel::map(&rows, BODIES_PER_THREAD_MIN, |row| {
+            let expected = expected[&(kind, Digest(row.key.id))];
+            open_body(&keys, log, &mut row.clone(), expected).map(|body| (row.key.id, body))
+        });
+        found.extend(opened.into_iter().flatten());
         self.damaged.extend(
             wanted.iter().filter(|id| !found.contains_key(id)).map(|id| (kind, Digest(*id))),
         );
@@ -143,7 +145,7 @@ impl Book {
         &mut self,
         kind: BodyKind,
         ids: impl IntoIterator<Item = u64>,
-    ) -> Result<HashMap<u64, Verified>> {
+    ) -> Result<IdMap<u64, Verified>> {
         let found = self.fetch(kind, None, ids)?;
         if self.opened_bytes > OPENED_BYTES_MAX {
             (self.opened, self.opened_bytes) = Default::default();
@@ -157,7 +159,7 @@ impl Book {
     }
 
     /// Reads bodies that a decision rests on. Damage to any of them is an error.
-    pub fn require(&mut self, kind: BodyKind, ids: &[u64]) -> Result<HashMap<u64, Verified>> {
+    pub fn require(&mut self, kind: BodyKind, ids: &[u64]) -> Result<IdMap<u64, Verified>> {
         let found = self.fetch_cached(kind, ids.iter().copied())?;
         match ids.iter().find(|id| !found.contains_key(id) && self.has((kind, Digest(**id)))) {
             Some(id) => Err(self.broken(&format!("the {kind} of {id:016x} is altered or missing"))),

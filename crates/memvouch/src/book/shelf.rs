@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use memvouch_core::{Commitment, Lane, event::BodyKind};
+use memvouch_core::{Commitment, IdMap, Lane, event::BodyKind};
 
 use super::{Book, Likeness, Text, alike::Alike, body};
 use crate::{Result, read::Index};
@@ -14,7 +14,7 @@ use crate::{Result, read::Index};
 pub(crate) struct Shelf {
     /// How much of the ledger's `touched` list is reflected here.
     cursor: usize,
-    texts: HashMap<usize, (Commitment, Arc<Text>)>,
+    texts: IdMap<usize, (Commitment, Arc<Text>)>,
     text_bytes: usize,
     alike: Alike,
     pub indexes: HashMap<Lane, Index>,
@@ -54,8 +54,10 @@ impl Book {
     pub fn shelf(&mut self, role: &str) -> Result<&mut Shelf> {
         let mut shelf = self.shelves.remove(role).unwrap_or_default();
         let touched = self.ledger.touched[shelf.cursor..].iter().copied();
-        let touched: BTreeSet<usize> =
+        let mut touched: Vec<usize> =
             touched.filter(|record| self.role_of(*record) == role).collect();
+        touched.sort_unstable();
+        touched.dedup();
         let mut wanted = Vec::new();
         for record in touched {
             let id = self.ledger.records[record].id().0;
@@ -66,6 +68,7 @@ impl Book {
             }
         }
         let bodies = self.fetch(BodyKind::Text, Some(role), wanted.iter().map(|w| w.1))?;
+        shelf.texts.reserve(bodies.len());
         for (record, id, commitment) in wanted {
             if let Some(body) = bodies.get(&id) {
                 shelf.insert(record, commitment, body.parse()?);

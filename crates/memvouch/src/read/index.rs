@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use jiff::{Timestamp, tz::TimeZone};
 use memvouch_core::{
-    Class, Digest, Lane, Status,
+    Class, Digest, IdMap, Lane, Status,
     event::{BodyKind, State},
 };
 use memvouch_text::{stem, words};
@@ -38,7 +38,7 @@ pub(crate) struct Index {
     cursor: usize,
     pub(super) docs: Vec<Doc>,
     /// The doc of each record.
-    held: HashMap<usize, usize>,
+    held: IdMap<usize, usize>,
     model: String,
     width: usize,
     vectors: Vec<f16>,
@@ -48,6 +48,8 @@ pub(crate) struct Index {
     /// For each stem, the docs that have it and how often.
     postings: Vec<Vec<(u32, u32)>>,
     posted: usize,
+    /// The day of the last doc, in words: most docs share theirs with the one before.
+    day: (i64, String),
 }
 
 impl Index {
@@ -71,7 +73,11 @@ impl Index {
     }
 
     fn push(&mut self, mut doc: Doc, text: &str, vector: &[u8]) {
-        let place = self.docs.len() as u32;
+        let (place, day) = (self.docs.len() as u32, doc.at.as_second().div_euclid(86_400));
+        if self.docs.is_empty() || day != self.day.0 {
+            let date = doc.at.to_zoned_datetime(TimeZone::UTC);
+            self.day = (day, date.strftime("%-d %B %Y").to_string());
+        }
         let mut post = |word: &str| {
             let list = self.words.get(word).copied().unwrap_or_else(|| {
                 let next = self.postings.len() as u32;
@@ -91,10 +97,7 @@ impl Index {
         };
         words(text, &mut post);
         // People ask by date, and a memory seldom names its own.
-        words(
-            &doc.at.to_zoned_datetime(TimeZone::UTC).strftime("%-d %B %Y").to_string(),
-            &mut post,
-        );
+        words(&self.day.1, &mut post);
         self.posted += doc.terms as usize;
         self.width = vector.len() / 2;
         self.vectors.extend(from_bytes(vector));

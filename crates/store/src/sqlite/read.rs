@@ -101,9 +101,11 @@ fn bodies(conn: &Connection, log: &LogId, query: &BodyQuery<'_>) -> Result<Vec<B
         let ids: Vec<String> = ids.iter().map(|id| id.cast_signed().to_string()).collect();
         format!("[{}]", ids.join(","))
     });
+    // Ids are random, so the rows are read in the order of the file and not of the index.
     let sql = format!(
         "SELECT kind, id, role, sealed FROM bodies
-         WHERE {IN_LOG} AND {kind} AND (?4 IS NULL OR role = ?4) AND {id}"
+         WHERE rowid IN (SELECT rowid FROM bodies WHERE {IN_LOG} AND {kind} AND {id})
+           AND (?4 IS NULL OR role = ?4)"
     );
     select(conn, &sql, params![log.tenant, log.user, query.kind, query.role, ids], |row| {
         Ok(BodyRow { key: key(row)?, role: text(row, 2)?, sealed: row.get(3)? })
@@ -143,5 +145,5 @@ fn key(row: &Row<'_>) -> Result<BodyKey> {
 /// Invalid UTF-8 comes back altered, so that the signature check can name the row.
 fn text(row: &Row<'_>, column: usize) -> Result<String> {
     let bytes = row.get_ref(column)?.as_bytes().map_err(|e| StoreError::Corrupt(e.to_string()))?;
-    Ok(String::from_utf8_lossy(bytes).into_owned())
+    Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Into::into))
 }
