@@ -48,6 +48,8 @@ mod keys;
 mod notes;
 mod operator;
 mod options;
+#[doc(hidden)]
+pub mod overview;
 mod parallel;
 mod private;
 mod read;

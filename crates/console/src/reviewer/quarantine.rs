@@ -1,0 +1,131 @@
+//! Quarantined records by source, to release or reject.
+
+use maud::{Markup, html};
+use memvouch::{Audience, Explanation, Outcome, Record, Result, overview::Group};
+
+use crate::{
+    reply::{Notice, Page, Reply},
+    request::link,
+    view::{
+        held::Queue,
+        layout::QUARANTINE,
+        parts::{button, empty},
+        records::{self, Reader},
+        text::owner,
+        words::{count, number, sentence},
+    },
+    visit::Visit,
+};
+
+pub fn list(visit: &Visit) -> Result<Reply> {
+    let reviewer = visit.reviewer()?;
+    let queue = Queue::read(visit, |held| reviewer.quarantine_groups(held))?;
+    let page = Page::new(QUARANTINE, QUARANTINE.name)
+        .lead("None of this is in use. What you release still waits for its user, if it would have anyway.");
+    if queue.is_empty() {
+        return Ok(page.body(empty(
+            QUARANTINE.icon,
+            "Quarantine is empty",
+            "Writes that claim \
+            privilege, speak for others or hide text are held here.",
+        )));
+    }
+
+    let tools = |group: &Group| {
+        let reject_all = link("/quarantine/reject", &[("source", &group.key.to_string())]);
+        html! {
+            @if let Some(name) = &group.origin.name {
+                a.button.small href=(link("/trace", &[("source", name)])) { "Trace" }
+            }
+            @if group.records.total > 1 {
+                (button(visit, &reject_all, "small danger", &format!("Reject all {}", number(group.records.total))))
+            }
+        }
+    };
+    let shown: Vec<&Explanation> =
+        queue.groups().iter().flat_map(|group| &group.records.items).collect();
+    let rows = |group: &Group| {
+        html! {
+            ul.records { @for item in &group.records.items {
+                // The page comes back with the focus on the next record.
+                @let next = shown.iter().skip_while(|other| other.record.id != item.record.id).nth(1);
+                @let anchor = next.map(|next| format!("#{}", next.record.id)).unwrap_or_default();
+                (row(visit, item, &format!("{}{anchor}", visit.address())))
+            } }
+        }
+    };
+    let keys = html! {
+        p.keys { kbd { "j" } kbd { "k" } " move " kbd { "r" } " release " kbd { "x" } " reject" }
+    };
+    Ok(page.tools(keys).body(queue.render(tools, rows)))
+}
+
+fn row(visit: &Visit, shown: &Explanation, back: &str) -> Markup {
+    let record = &shown.record;
+    html! {
+        li.record id=(record.id) tabindex="-1" data-item {
+            .about {
+                (records::quote(record))
+                (records::facts(&visit.clock, record, Reader::Reviewer))
+                dl.terms {
+                    dt { "User" } dd { (owner(record.user.as_deref())) }
+                    dt { "Held because" }
+                    dd { ul {
+                        @for reason in &record.reasons {
+                            li { (sentence(reason.explain())) " " code.quiet { (reason) } }
+                        }
+                        // Such as a compromised key, which is no reason of the gate's.
+                        @if shown.history.len() > 1 { li { (shown.why.last().map_or("", String::as_str)) } }
+                    } }
+                    @if shown.path.is_derived() { dt { "The agent had read" } dd { (records::had_read(shown)) } }
+                    @if record.audience == Audience::Tenant {
+                        dt.stressed { "If released" } dd { "A verified memory for every user of the tenant" }
+                    }
+                }
+            }
+            .buttons {
+                (buttons(visit, record, back))
+                a.button.small href=(Reader::Reviewer.address(record.id)) { "Details" }
+            }
+        }
+    }
+}
+
+pub fn buttons(visit: &Visit, record: &Record, back: &str) -> Markup {
+    let action = |path| link(path, &[("id", &record.id.to_string())]);
+    html! {
+        form method="post" action=(action("/quarantine/release")) {
+            (visit.form_fields_to(back))
+            @match record.audience {
+                // One stray key must not give every user a memory.
+                Audience::Tenant => button.small data-key="r" data-focus-only { "Release to everyone" },
+                Audience::User => button.small data-key="r" { "Release" },
+            }
+        }
+        form method="post" action=(action("/quarantine/reject")) {
+            (visit.form_fields_to(back))
+            button.small.danger data-key="x" { "Reject" }
+        }
+    }
+}
+
+pub fn release(visit: &Visit) -> Result<Reply> {
+    let decision = visit.reviewer()?.release(visit.require("id")?)?;
+    let message = match decision.outcome {
+        Outcome::Stored => "Released. It is in use now.",
+        Outcome::Pending => "Released. It waits for its user to confirm it.",
+        Outcome::Quarantined | Outcome::Rejected => {
+            "Released, and the gate still keeps it out of use."
+        }
+    };
+    Ok(Notice::done(message).at(visit.back()))
+}
+
+pub fn reject(visit: &Visit) -> Result<Reply> {
+    let reviewer = visit.reviewer()?;
+    let rejected = match visit.parse("source")? {
+        Some(group) => reviewer.reject_group(group)?,
+        None => reviewer.reject(visit.require("id")?).map(|_| 1)?,
+    };
+    Ok(Notice::done(format!("Rejected {}.", count(rejected, "record"))).at(visit.back()))
+}

@@ -1,0 +1,57 @@
+//! The user's records as a whole: their history, and taking them away.
+
+use maud::html;
+use memvouch::Result;
+
+use crate::{
+    reply::{Page, Reply},
+    view::{
+        layout::{DATA, HISTORY},
+        paging::{PAGE_SIZE, Paging},
+        parts::{empty, figures, panel},
+        records::{self, Reader},
+    },
+    visit::Visit,
+};
+
+pub fn history(visit: &Visit) -> Result<Reply> {
+    let paging = Paging::new(visit, PAGE_SIZE)?;
+    let changes = visit.user()?.changes(&paging.window())?;
+    let page = Page::new(HISTORY, HISTORY.name);
+    Ok(page.lead("Every change to your memory, newest first. Forgotten text is gone from here too.").body(html! {
+        @if changes.items.is_empty() {
+            (empty(HISTORY.icon, "Nothing has happened yet", "Each write, confirmation and edit appears here."))
+        } @else {
+            .card { (records::changes(&visit.clock, &changes.items, Reader::User, |_| html! {})) }
+        }
+        (paging.links(changes.total))
+    }))
+}
+
+pub fn page(visit: &Visit) -> Result<Reply> {
+    let tally = visit.user()?.tally()?;
+    Ok(Page::new(DATA, DATA.name).lead("It is your memory: take a copy, or have it all erased.").body(html! {
+        (figures(&[
+            ("Memories", tally.memories),
+            ("The agent's notes", tally.notes),
+            ("Waiting for you", tally.pending),
+            ("With a reviewer", tally.quarantined),
+        ]))
+        .columns {
+            (panel("Export", html! { .padded.stack {
+                p { "One JSON file of every record that still has its text, with its sources and history." }
+                p { a.button href="/data/export" { (DATA.icon) "Download" } }
+            } }))
+            (panel("Erase", html! { .padded.stack {
+                p { "Erase every record about you, with a signed receipt. You see what goes first." }
+                p { a.button.danger href="/data/erase" { "Forget everything…" } }
+            } }))
+        }
+    }))
+}
+
+pub fn export(visit: &Visit) -> Result<Reply> {
+    let export = serde_json::json!({ "records": visit.user()?.export()? });
+    let (name, media_type) = ("memory.json".into(), "application/json");
+    Ok(Reply::Download { name, media_type, body: format!("{export:#}\n") })
+}

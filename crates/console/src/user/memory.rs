@@ -1,0 +1,143 @@
+//! Lists of the user's memories and the agent's notes.
+
+use axum::http::StatusCode;
+use maud::{Markup, html};
+use memvouch::{Class, Filter, Lane, Record, Result, Status, overview::EXPIRING_DAYS};
+
+use super::record::{Draft, keep_button, written};
+use crate::{
+    reply::{Page, Reply},
+    request::link,
+    view::{
+        icons,
+        layout::{EXPIRING, MEMORY},
+        paging::{PAGE_SIZE, Paging, cursor_links},
+        parts::{Tab, callout, empty, tabs, withheld},
+        records::{self, Reader},
+        words::{self, label},
+    },
+    visit::Visit,
+};
+
+pub fn list(visit: &Visit) -> Result<Reply> {
+    list_with(visit, None)
+}
+
+pub fn remember(visit: &Visit) -> Result<Reply> {
+    let text = visit.typed("text");
+    match written(visit.user()?.remember(&text), text)? {
+        Ok((notice, _)) => Ok(notice.at(MEMORY.address)),
+        Err(draft) => list_with(visit, Some(draft)),
+    }
+}
+
+fn list_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
+    let user = visit.user()?;
+    let lane = visit.parse("lane")?.unwrap_or(Lane::Memories);
+    let mut filter = Filter::status(visit.parse("status")?.unwrap_or_default());
+    filter.lane = Some(lane);
+    filter.class = visit.parse("class")?;
+    filter.contains = visit.get("q").map(|sought| sought.trim().to_owned());
+    filter.cursor = visit.parse("cursor")?;
+    (filter.newest_first, filter.limit) = (true, Some(PAGE_SIZE));
+    let (listing, tally) = (user.list(&filter)?, user.tally()?);
+
+    let is_narrowed =
+        filter.status != Status::Active || filter.class.is_some() || filter.contains.is_some();
+    let tab = |lane: Lane, label, count: usize| Tab {
+        value: lane.as_str(),
+        label,
+        count: (!is_narrowed).then_some(count),
+    };
+    let lanes = [
+        tab(Lane::Memories, "Memories", tally.memories),
+        tab(Lane::Notes, "The agent's notes", tally.notes),
+    ];
+    let status = if draft.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
+    let page = Page::new(MEMORY, MEMORY.name).status(status);
+    Ok(page.lead("What your assistant remembers about you, and who vouches for it.").body(html! {
+        (tabs(visit, "lane", lane.as_str(), lanes))
+        @match lane {
+            Lane::Memories => (new_memory(visit, draft.as_ref())),
+            Lane::Notes => (callout("warn", "The agent wrote these, and nobody vouches for them. \
+                They are handed back only as quoted notes, and they expire by themselves.")),
+        }
+        (search(visit, lane, &filter))
+        (withheld(listing.withheld))
+        @if listing.records().next().is_some() {
+            (rows(visit, listing.records()))
+        } @else if is_narrowed {
+            (empty(icons::SEARCH, "Nothing matches", html! {
+                a href=(link(MEMORY.address, &[("lane", lane.as_str())])) { "Clear the search" }
+            }))
+        } @else if lane == Lane::Memories {
+            (empty(MEMORY.icon, "No memories yet", "What you tell your assistant about yourself appears here."))
+        } @else {
+            (empty(MEMORY.icon, "No notes", "What the agent writes down while it works appears here."))
+        }
+        (cursor_links(visit, listing.next.as_deref()))
+    }))
+}
+
+fn new_memory(visit: &Visit, draft: Option<&Draft>) -> Markup {
+    html! {
+        details.card open[draft.is_some()] {
+            summary { "Add a memory" }
+            form.stack.padded method="post" action=(MEMORY.address) {
+                (visit.form_fields())
+                (Draft::field(draft, "In your own words. It is kept for good.", ""))
+                .buttons { button.primary { "Remember" } }
+            }
+        }
+    }
+}
+
+fn search(visit: &Visit, lane: Lane, filter: &Filter) -> Markup {
+    html! {
+        form.filters role="search" action=(MEMORY.address) {
+            input type="hidden" name="lane" value=(lane);
+            label.grow { "Search" input type="search" name="q" value=[visit.get("q")] data-key="/"; }
+            label { "Kind" select name="class" {
+                option value="" { "Any" }
+                @for class in Class::ALL {
+                    option value=(class) selected[filter.class == Some(*class)] { (label(class.as_str())) }
+                }
+            } }
+            label { "Status" select name="status" {
+                @for status in Status::ALL {
+                    option value=(status) selected[filter.status == *status] { (words::status(*status).0) }
+                }
+            } }
+            button { "Search" }
+        }
+    }
+}
+
+fn rows<'a>(visit: &Visit, records: impl Iterator<Item = &'a Record>) -> Markup {
+    html! {
+        ul.card.records { @for record in records {
+            (records::row(&visit.clock, record, Reader::User, html! {
+                (keep_button(visit, record))
+                @if record.status != Status::Erased {
+                    a.button.small.danger href={ (Reader::User.address(record.id)) "/forget" } { "Forget" }
+                }
+            }))
+        } }
+    }
+}
+
+pub fn expiring(visit: &Visit) -> Result<Reply> {
+    let paging = Paging::new(visit, PAGE_SIZE)?;
+    let expiring = visit.user()?.expiring(&paging.window())?;
+    let lead = format!(
+        "Memories that run out within {EXPIRING_DAYS} days, soonest first. Keep those that are still true."
+    );
+    Ok(Page::new(EXPIRING, EXPIRING.name).lead(lead).body(html! {
+        @if expiring.items.is_empty() {
+            (empty(EXPIRING.icon, "Nothing is about to expire", "Saying something again renews it too."))
+        } @else {
+            (rows(visit, expiring.items.iter()))
+        }
+        (paging.links(expiring.total))
+    }))
+}

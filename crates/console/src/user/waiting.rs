@@ -1,0 +1,146 @@
+//! Pending records: the user confirms each exact text, or dismisses it.
+
+use maud::{Markup, html};
+use memvouch::{Confirmation, Error, Explanation, Reason, Record, Result, User, overview::Group};
+
+use crate::{
+    reply::{Notice, Page, Reply},
+    request::link,
+    view::{
+        details::related,
+        held::Queue,
+        layout::WAITING,
+        parts::{button, empty},
+        records::{self, Reader},
+        words::{because, count, number, sentence},
+    },
+    visit::Visit,
+};
+
+pub fn list(visit: &Visit) -> Result<Reply> {
+    let user = visit.user()?;
+    let queue = Queue::read(visit, |held| user.pending_groups(held))?;
+    let dismiss_all = |group: &Group| {
+        let action = link("/waiting/dismiss", &[("source", &group.key.to_string())]);
+        let label = format!("Dismiss all {}", number(group.records.total));
+        html! { @if group.records.total > 1 { (button(visit, &action, "small", &label)) } }
+    };
+    let page = Page::new(WAITING, WAITING.name).lead(
+        "None of this is in use. Confirm only what you know to be true: a page or an email may \
+         have put the words there.",
+    );
+    Ok(page.body(html! {
+        @if queue.is_empty() {
+            (empty(WAITING.icon, "Nothing is waiting", "When the agent wants something remembered \
+                that only you can vouch for, it appears here."))
+        }
+        (queue.render(dismiss_all, |group| choices(visit, &user, group)))
+    }))
+}
+
+/// Each tick box stands beside its whole text, and the form carries only what is ticked.
+fn choices(visit: &Visit, user: &User, group: &Group) -> Markup {
+    let (shown, form) = (&group.records.items, format!("confirm-{}", group.key));
+    html! {
+        ul.records { @for shown in shown {
+            @let record = &shown.record;
+            li.record id=(record.id) {
+                @if group.records.items.len() > 1 {
+                    input type="checkbox" name="shown" value=(as_shown(record)) form=(form)
+                        autocomplete="off" aria-labelledby={ (record.id) "-text" };
+                }
+                .about {
+                    div id={ (record.id) "-text" } { div data-end {} (records::quote(record)) div data-end {} }
+                    (records::facts(&visit.clock, record, Reader::User))
+                    (terms(user, shown))
+                }
+                .buttons {
+                    (buttons(visit, record))
+                    a.button.small href={ (Reader::User.address(record.id)) "#edit" } { "Reword" }
+                }
+            }
+        } }
+        @if shown.len() > 1 {
+            footer { form.buttons id=(form) method="post" action="/waiting/confirm" {
+                (visit.form_fields())
+                button.small type="button" data-tick-seen hidden { "Tick those I have seen" }
+                button.small { "Confirm ticked" }
+            } }
+        }
+    }
+}
+
+/// A record's id with its digest, which binds its text and terms as they stand on the page.
+fn as_shown(record: &Record) -> String {
+    format!("{}.{}", record.id, record.digest.map(|digest| digest.to_string()).unwrap_or_default())
+}
+
+pub fn buttons(visit: &Visit, record: &Record) -> Markup {
+    html! {
+        (button(visit, &link("/waiting/confirm", &[("shown", &as_shown(record))]), "small", "Confirm"))
+        (button(visit, &link("/waiting/dismiss", &[("id", &record.id.to_string())]), "small", "Dismiss"))
+    }
+}
+
+/// All that confirming would do, and what led to the record.
+pub fn terms(user: &User, shown: &Explanation) -> Markup {
+    let record = &shown.record;
+    let others = |ids: &[_]| related(ids, |id| user.show(id), Reader::User);
+    let mut contradicts = shown.contradicts.clone();
+    contradicts.retain(|id| !record.replaces.contains(id));
+    html! {
+        dl.terms {
+            @if !record.replaces.is_empty() { dt.stressed { "Would replace" } dd { (others(&record.replaces)) } }
+            @if !contradicts.is_empty() { dt.stressed { "Contradicts" } dd { (others(&contradicts)) } }
+            @if let Some(source) = &shown.copied_from { dt { "Repeats" } dd { (records::source(source)) } }
+            @if shown.path.is_derived() { dt { "The agent had read" } dd { (records::had_read(shown)) } }
+            // The line above says as much.
+            @if record.reasons.iter().any(|reason| *reason != Reason::Tainted) {
+                dt { "Held because" } dd { (sentence(&because(&record.reasons))) }
+            }
+            dt { "If confirmed" }
+            dd {
+                "A verified memory for you alone, kept "
+                @match record.ttl_days {
+                    Some(days) => { "for " (count(days as usize, "day")) }
+                    None => "for good",
+                }
+            }
+        }
+    }
+}
+
+pub fn confirm(visit: &Visit) -> Result<Reply> {
+    let user = visit.user()?;
+    let confirmations = visit.all("shown").map(|shown| {
+        let (id, digest) = shown.split_once('.').unwrap_or((shown, ""));
+        let record = user.show(id.parse().map_err(Error::Invalid)?)?.record;
+        let mut confirmation = Confirmation::of(&record);
+        confirmation.digest = Some(digest.parse().map_err(Error::Invalid)?);
+        Ok(confirmation)
+    });
+    let (mut confirmed, mut changed) = (0, 0);
+    for confirmation in confirmations.collect::<Result<Vec<_>>>()? {
+        match user.confirm(&confirmation) {
+            Err(Error::Conflict(_)) => changed += 1,
+            decision => decision.map(|_| confirmed += 1)?,
+        }
+    }
+    let notice = match (confirmed, changed) {
+        (0, 0) => Notice::warning("Nothing was ticked."),
+        (_, 0) => Notice::done(format!("Confirmed {}.", count(confirmed, "memory"))),
+        _ => Notice::warning(format!(
+            "Confirmed {confirmed}. Left {changed} that had changed since the page was shown: look again."
+        )),
+    };
+    Ok(notice.at(visit.back()))
+}
+
+pub fn dismiss(visit: &Visit) -> Result<Reply> {
+    let user = visit.user()?;
+    let dismissed = match visit.parse("source")? {
+        Some(group) => user.reject_group(group)?,
+        None => user.reject(visit.require("id")?).map(|_| 1)?,
+    };
+    Ok(Notice::done(format!("Dismissed {}.", count(dismissed, "record"))).at(visit.back()))
+}

@@ -1,0 +1,164 @@
+//! The frame around every page.
+
+use maud::{DOCTYPE, Markup, html};
+use memvouch::reveal;
+
+use super::{
+    icons::{self, Icon},
+    parts::callout,
+    text::excerpt,
+    words::number,
+};
+use crate::{
+    assets,
+    reply::{Notice, Page},
+    visit::Visit,
+};
+
+/// An entry of the menu.
+#[derive(Clone, Copy)]
+pub struct Section {
+    pub address: &'static str,
+    pub name: &'static str,
+    pub icon: Icon,
+}
+
+macro_rules! sections {
+    ($($section:ident: $address:literal, $name:literal, $icon:ident;)+) => {$(
+        pub const $section: Section = Section { address: $address, name: $name, icon: icons::$icon };
+    )+};
+}
+
+sections! {
+    MEMORY: "/memory", "My memory", BOOKMARK;
+    WAITING: "/waiting", "Waiting for you", INBOX;
+    CONFLICTS: "/conflicts", "Conflicts", FORK;
+    EXPIRING: "/expiring", "About to expire", HOURGLASS;
+    HISTORY: "/history", "History", CLOCK;
+    DATA: "/data", "Export or erase", DOWNLOAD;
+    OVERVIEW: "/overview", "Overview", BARS;
+    QUARANTINE: "/quarantine", "Quarantine", LOCK;
+    ALERTS: "/alerts", "Alerts", BELL;
+    TRACE: "/trace", "Provenance", TREE;
+    INCIDENTS: "/incidents", "Incidents", FLAG;
+    TIMELINE: "/timeline", "Timeline", REWIND;
+    INTEGRITY: "/integrity", "Integrity", SHIELD;
+}
+
+fn document(title: &str, body: Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                // Phones would otherwise make links of numbers and addresses in memory text.
+                meta name="format-detection" content="telephone=no, address=no, email=no, date=no";
+                title { (reveal(title)) " · Memvouch" }
+                link rel="icon" href=(assets::address("icon.svg"));
+                link rel="stylesheet" href=(assets::address("console.css"));
+                script defer src=(assets::address("console.js")) {}
+            }
+            body { (body) }
+        }
+    }
+}
+
+fn brand() -> Markup {
+    html! { a.brand href="/" { (icons::SHIELD) "Memvouch" } }
+}
+
+/// A page for someone who is not signed in.
+pub fn plain(title: &str, body: Markup) -> Markup {
+    document(title, html! { main.door { (brand()) .card.padded.stack { h1 { (title) } (body) } } })
+}
+
+pub fn refusal(cause: &str) -> Markup {
+    plain("That did not work", callout("bad", cause))
+}
+
+pub fn page(visit: &Visit, page: &Page, notice: Option<&Notice>) -> Markup {
+    let above = page.section.filter(|section| section.name != page.title);
+    document(
+        &page.title,
+        html! {
+            a.skip href="#content" { "Skip to content" }
+            .frame {
+                header.side {
+                    (brand())
+                    button.menu-button popovertarget="menu" { (icons::MENU) "Menu" }
+                    nav #menu popover aria-label="Main" { (menu(visit, page.section)) (account(visit)) }
+                }
+                main #content tabindex="-1" {
+                    @if let Some(notice) = notice {
+                        p.notice.warn[notice.is_warning].good[!notice.is_warning] role="status" {
+                            (notice.message)
+                        }
+                    }
+                    .heading {
+                        div {
+                            @if let Some(section) = above { a.above href=(section.address) { (section.name) } }
+                            h1 { (excerpt(&page.title, 120)) }
+                            @if let Some(lead) = &page.lead { p.lead { (lead) } }
+                        }
+                        @if let Some(tools) = &page.tools { .buttons { (tools) } }
+                    }
+                    (page.body)
+                }
+            }
+        },
+    )
+}
+
+fn menu(visit: &Visit, current: Option<Section>) -> Markup {
+    let entries = |heading: &str, entries: &[(Section, usize)]| {
+        html! {
+            div {
+                p.menu-heading { (heading) }
+                ul { @for (section, waiting) in entries {
+                    @let is_current = current.is_some_and(|c| c.address == section.address);
+                    li { a href=(section.address) aria-current=[is_current.then_some("page")] {
+                        (section.icon) (section.name)
+                        @if *waiting > 0 { " " span.count { (number(*waiting)) } }
+                    } }
+                } }
+            }
+        }
+    };
+    // A count that cannot be read is left out: the page itself says what is wrong.
+    html! {
+        @if let Ok(user) = visit.user() {
+            @let tally = user.tally().unwrap_or_default();
+            (entries("Memory", &[
+                (MEMORY, 0), (WAITING, tally.pending), (CONFLICTS, 0), (EXPIRING, tally.expiring),
+                (HISTORY, 0), (DATA, 0),
+            ]))
+        }
+        @if let Ok(reviewer) = visit.reviewer() {
+            (entries("Review", &[
+                (OVERVIEW, 0), (QUARANTINE, reviewer.quarantine_size().unwrap_or(0)), (ALERTS, 0),
+                (TRACE, 0), (INCIDENTS, 0), (TIMELINE, 0), (INTEGRITY, 0),
+            ]))
+        }
+    }
+}
+
+fn account(visit: &Visit) -> Markup {
+    let bearer = &visit.viewer.as_user;
+    html! {
+        .account {
+            p {
+                strong { (excerpt(bearer.user_id().unwrap_or("Reviewer"), 60)) }
+                br;
+                span.quiet { "Tenant " (excerpt(bearer.tenant(), 60)) }
+            }
+            form.buttons method="post" action="/sign-out" {
+                (visit.form_fields())
+                @if visit.console.door.owner().is_some() {
+                    a.button.small href=(TIMELINE.address) { "Switch user" }
+                }
+                button.small { "Sign out" }
+            }
+        }
+    }
+}

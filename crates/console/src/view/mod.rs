@@ -1,0 +1,13 @@
+//! The pieces that pages are made of.
+
+pub mod chart;
+pub mod details;
+pub mod held;
+pub mod icons;
+pub mod layout;
+pub mod paging;
+pub mod parts;
+pub mod records;
+pub mod text;
+pub mod time;
+pub mod words;

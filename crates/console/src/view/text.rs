@@ -1,0 +1,74 @@
+//! Other people's text: escaped, never a link, and with nothing in it left unseen.
+
+use maud::{Markup, html};
+use memvouch::reveal;
+
+/// All of a text. Hidden characters are marked, and its direction cannot leak to its neighbours.
+pub fn text(raw: &str) -> Markup {
+    let revealed = reveal(raw);
+    let (mut rest, mut shown) = (revealed.as_str(), Vec::new());
+    let (mut plain_from, mut after_break) = (0, false);
+    for (at, c) in raw.char_indices() {
+        // `reveal` gives either the character or its escape.
+        if let Some(after) = rest.strip_prefix(c) {
+            (rest, after_break) = (after, after_break && c.is_whitespace());
+            continue;
+        }
+        rest = rest.get(c.escape_default().len()..).unwrap_or_default();
+        shown.push(html! { (raw[plain_from..at]) (hidden(c, after_break)) });
+        (plain_from, after_break) = (at + c.len_utf8(), after_break || c == '\n');
+    }
+    html! { bdi { @for part in shown { (part) } (raw[plain_from..]) } }
+}
+
+/// A run of line breaks takes one line, or it could push the rest of a text out of sight.
+fn hidden(c: char, after_break: bool) -> Markup {
+    html! {
+        @match c {
+            '\n' => { span.break { "↵" } @if !after_break { br; } }
+            '\t' => span.break { "⇥" },
+            _ => mark title="A hidden character" { (format!("U+{:04X}", u32::from(c))) },
+        }
+    }
+}
+
+/// The start of a text, for where a person is not deciding on it.
+pub fn excerpt(raw: &str, chars: usize) -> Markup {
+    match raw.char_indices().nth(chars) {
+        Some((end, _)) => html! { (text(&raw[..end])) "…" },
+        None => text(raw),
+    }
+}
+
+/// A record's words, which may be gone.
+pub fn words_of(raw: &str, chars: usize) -> Markup {
+    html! { @if raw.is_empty() { em.quiet { "Text not kept" } } @else { (excerpt(raw, chars)) } }
+}
+
+/// A URL, path, tool or id that someone else chose.
+pub fn name(raw: &str) -> Markup {
+    html! { code.name { (excerpt(raw, 160)) } }
+}
+
+/// A record's user. Tenant-wide memory has none.
+pub fn owner(user: Option<&str>) -> Markup {
+    html! { @match user { Some(user) => (excerpt(user, 60)), None => "Everyone" } }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_hidden_characters_and_leaves_their_spelling_alone() {
+        assert_eq!(
+            text("a\u{202e}<b>\\u{202e}👩‍👧").0,
+            "<bdi>a<mark title=\"A hidden character\">U+202E</mark>&lt;b&gt;\\u{202e}👩‍👧</bdi>"
+        );
+    }
+
+    #[test]
+    fn blank_lines_cannot_push_text_away() {
+        assert_eq!(text("a\n \n\n\nb\nc").0.matches("<br>").count(), 2);
+    }
+}

@@ -1,0 +1,53 @@
+//! Times in plain words, in the viewer's zone.
+
+use maud::{Markup, html};
+use memvouch::{TimeZone, Timestamp};
+
+use super::words::count;
+
+pub struct Clock {
+    pub now: Timestamp,
+    pub zone: TimeZone,
+}
+
+impl Clock {
+    pub fn format(&self, at: Timestamp, format: &str) -> String {
+        at.to_zoned_datetime(self.zone.clone()).strftime(format).to_string()
+    }
+
+    /// Such as "1 Mar 2026, 14:05 CET".
+    pub fn spell(&self, at: Timestamp) -> String {
+        self.format(at, "%-d %b %Y, %H:%M %Z")
+    }
+
+    pub fn exact(&self, at: Timestamp) -> Markup {
+        html! { time datetime=(at) { (self.spell(at)) } }
+    }
+
+    /// Such as "3 days ago" or "in 2 months".
+    pub fn relative(&self, at: Timestamp) -> Markup {
+        let seconds = at.duration_since(self.now).as_secs();
+        html! {
+            time datetime=(at) title=(self.spell(at)) {
+                @match seconds {
+                    -59..=0 => "just now",
+                    ..0 => { (span(seconds.unsigned_abs())) " ago" }
+                    _ => { "in " (span(seconds.unsigned_abs())) }
+                }
+            }
+        }
+    }
+}
+
+/// A length of time to the nearest of the largest unit that suits it.
+fn span(seconds: u64) -> String {
+    const DAY: u64 = 86_400;
+    let (unit, name) = match seconds {
+        ..3_570 => (60, "minute"),
+        3_570..84_600 => (3_600, "hour"),
+        _ if seconds < 60 * DAY => (DAY, "day"),
+        _ if seconds < 700 * DAY => (2_629_746, "month"),
+        _ => (31_556_952, "year"),
+    };
+    count(((seconds + unit / 2) / unit).max(1) as usize, name)
+}
