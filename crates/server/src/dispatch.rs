@@ -101,6 +101,10 @@ impl Authenticated {
         };
         self.run(move |mut call| {
             let arguments = Arguments::json(&body)?;
+            // Serde would read a list as a struct's fields in order.
+            if arguments.is_list() && !route.takes_lists {
+                return Err(Failure::invalid("the body must be a JSON object"));
+            }
             if let Some(key) = key {
                 let request = format!("{} {} {}", route.name, call.id, arguments.canonical());
                 call.bearer = call.bearer.idempotent(&key, &request);

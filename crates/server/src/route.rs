@@ -1,13 +1,12 @@
 //! One route of the API. The router and the OpenAPI file are both made from these, and none can
 //! be made without saying who may call it.
 
-use std::{any::TypeId, str::FromStr};
+use std::str::FromStr;
 
 use axum::http::Method;
 use memvouch::{Actor, Bearer, Error, Result};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::Value;
 
 use crate::{input::Arguments, service::Service};
 
@@ -44,6 +43,8 @@ pub(crate) struct Route {
     pub name: &'static str,
     pub summary: &'static str,
     pub body_bytes_max: usize,
+    /// Whether its body may be a JSON list.
+    pub takes_lists: bool,
     /// What to do before refusing a body for its size.
     pub if_too_large: Option<fn(&Call<'_>) -> Result<()>>,
     pub request: Describe,
@@ -73,10 +74,6 @@ pub(crate) fn post<
     handle: fn(&Call<'_>, A) -> Result<R>,
 ) -> Route {
     let handle = move |call: &Call<'_>, arguments: &Arguments| {
-        // Serde would read a list as a struct's fields in order.
-        if arguments.is_list() && TypeId::of::<A>() != TypeId::of::<Value>() {
-            return Err(Error::Invalid("the body must be a JSON object".into()));
-        }
         let reply = handle(call, arguments.parse()?)?;
         Ok(serde_json::to_vec(&reply).expect("a reply is plain data"))
     };
@@ -87,6 +84,7 @@ pub(crate) fn post<
         name: "",
         summary: "",
         body_bytes_max: BODY_BYTES_MAX,
+        takes_lists: false,
         if_too_large: None,
         request: SchemaGenerator::subschema_for::<A>,
         reply: SchemaGenerator::subschema_for::<R>,
@@ -97,6 +95,10 @@ pub(crate) fn post<
 impl Route {
     pub fn named(self, name: &'static str, summary: &'static str) -> Self {
         Self { name, summary, ..self }
+    }
+
+    pub fn taking_lists(self) -> Self {
+        Self { takes_lists: true, ..self }
     }
 
     /// Lets the body be as large as a document or a chat log.

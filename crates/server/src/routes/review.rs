@@ -48,8 +48,13 @@ pub(super) fn routes() -> Vec<Route> {
     ]
 }
 
-fn users(call: &Call<'_>, paging: Paging) -> Result<Page<String>> {
-    paging.keyed(call.bearer.reviewer()?.users()?, |_, user| user.clone())
+/// A user's id.
+#[derive(Serialize, JsonSchema)]
+struct User(String);
+
+fn users(call: &Call<'_>, paging: Paging) -> Result<Page<User>> {
+    let users = call.bearer.reviewer()?.users()?.into_iter().map(User).collect();
+    paging.keyed(users, |_, User(id)| id.clone())
 }
 
 fn quarantine(call: &Call<'_>, paging: Paging) -> Result<Listing> {

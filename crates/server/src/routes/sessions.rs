@@ -22,6 +22,7 @@ pub(super) fn routes() -> Vec<Route> {
         observing(post("/v1/sessions/{session}/observe", &[Host], observe))
             .named("observe", "Take in one input, before the model reads it"),
         observing(post("/v1/sessions/{session}/messages", &[Host], messages))
+            .taking_lists()
             .named("observeMessages", "Take in what is new in an OpenAI or Anthropic message list"),
         post("/v1/sessions/{session}/propose", &[Host, Agent], propose)
             .named("propose", "Run the agent's proposal through the gate"),
@@ -142,7 +143,12 @@ fn observe(call: &Call<'_>, input: Input) -> Result<Observation> {
     session(call)?.observe(&input)
 }
 
-fn messages(call: &Call<'_>, messages: Value) -> Result<Observation> {
+/// An OpenAI or Anthropic message list, alone or in a request's body.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("type" = ["array", "object"]))]
+struct Messages(Value);
+
+fn messages(call: &Call<'_>, Messages(messages): Messages) -> Result<Observation> {
     session(call)?.observe_messages(&messages)
 }
 
