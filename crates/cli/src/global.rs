@@ -3,7 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use memvouch::{DEFAULT, Memvouch, Options, Policy, Result, Scope, User};
+use memvouch::{
+    Context, DEFAULT, Error, Memvouch, Options, Policy, Result, Scope, SessionId, TimeZone,
+    Timestamp, User,
+};
+
+use crate::{output::warn, wording::shell_word};
 
 /// The flags of every command.
 #[derive(Args)]
@@ -51,6 +56,37 @@ impl Global {
         options.create = false;
         Memvouch::open_with(self.location()?, options)
     }
+
+    /// Like [`Global::open_existing`], and warns of a missing store, which may be a mistyped one.
+    pub fn open_to_read(&self) -> Result<Memvouch> {
+        let store = self.open_existing()?;
+        if !store.exists() {
+            warn(&self.no_store()?);
+        }
+        Ok(store)
+    }
+
+    /// Opens a store that must be there already.
+    pub fn open_required(&self) -> Result<Memvouch> {
+        let store = self.open_existing()?;
+        if store.exists() { Ok(store) } else { Err(Error::NotFound(self.no_store()?)) }
+    }
+
+    /// Opens the store to write text, with its model at hand. A missing store is made only once
+    /// the model is found and `rehearse` has passed on an empty stand-in.
+    pub fn open_for_text(
+        &self,
+        rehearse: impl FnOnce(&Memvouch) -> Result<()>,
+    ) -> Result<Memvouch> {
+        let store = self.open_existing()?;
+        store.prepare_model()?;
+        if store.exists() { Ok(store) } else { rehearse(&store).and_then(|()| self.open()) }
+    }
+
+    /// Only a folder can be missing, so this never shows a URL and its password.
+    fn no_store(&self) -> Result<String> {
+        Ok(format!("there is no store at {}", self.location()?.display()))
+    }
 }
 
 /// The tenant that a command is about.
@@ -84,4 +120,76 @@ impl Whose {
         let user = store.user(&self.tenant, &self.user)?;
         self.role.iter().try_fold(user, |user, role| user.in_role(role))
     }
+
+    /// The flags that name the same user in another command, each after a space.
+    pub fn flags(&self) -> String {
+        let named = [("tenant", &self.tenant), ("user", &self.user)];
+        let named = named.into_iter().filter(|(_, id)| *id != DEFAULT);
+        named.map(|(flag, id)| format!(" --{flag} {}", shell_word(id))).collect()
+    }
+}
+
+/// A user's records, or the tenant's own.
+#[derive(Args)]
+pub struct Owner {
+    #[command(flatten)]
+    pub whose: Whose,
+    /// The tenant-wide memories, in place of a user's
+    #[arg(long, conflicts_with = "user")]
+    pub shared: bool,
+}
+
+impl Owner {
+    pub fn records(&self, store: &Memvouch) -> Result<User> {
+        if !self.shared {
+            return self.whose.user(store);
+        }
+        let shared = store.reviewer(&self.whose.tenant)?.shared();
+        self.whose.role.iter().try_fold(shared, |shared, role| shared.in_role(role))
+    }
+
+    /// The owner in words.
+    pub fn name(&self) -> String {
+        let (kind, name) =
+            if self.shared { ("tenant", &self.whose.tenant) } else { ("user", &self.whose.user) };
+        format!("{kind} {}", memvouch::reveal(name))
+    }
+}
+
+/// What is recorded about the session that a command opens.
+#[derive(Args)]
+#[command(next_help_heading = "Session options")]
+pub struct SessionFlags {
+    /// The agent
+    #[arg(long)]
+    agent: Option<String>,
+    /// What it was working on
+    #[arg(long)]
+    task: Option<String>,
+    /// The language model
+    #[arg(long)]
+    model: Option<String>,
+    /// The session that this one resumes or forks, whose sources and taint it inherits
+    #[arg(long, value_name = "SESSION")]
+    parent: Option<SessionId>,
+    /// Your own id for the conversation. A session that has it already goes on
+    #[arg(long, value_name = "ID")]
+    conversation: Option<String>,
+}
+
+impl SessionFlags {
+    pub fn context(&self) -> Context {
+        let mut context = Context::default();
+        context.agent.clone_from(&self.agent);
+        context.task.clone_from(&self.task);
+        context.model.clone_from(&self.model);
+        context.conversation.clone_from(&self.conversation);
+        context.parent = self.parent;
+        context
+    }
+}
+
+/// The moment that a snapshot's name or a date means, in the system's time zone.
+pub fn moment(store: &Memvouch, tenant: &str, text: &str) -> Result<Timestamp> {
+    store.reviewer(tenant)?.moment(text, &TimeZone::system())
 }

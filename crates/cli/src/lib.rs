@@ -1,14 +1,17 @@
 //! The `memvouch` command, as a library so that the Python package can install it too.
 
 mod agents;
+mod ask;
 mod console;
 mod detection;
 mod evidence;
+mod files;
 mod global;
 mod memory;
 mod output;
 mod recovery;
 mod service;
+mod wording;
 
 use std::ffi::OsString;
 
@@ -56,6 +59,13 @@ enum Exit {
     BadInput = 2,
     Integrity = 3,
     Failed = 4,
+}
+
+impl Exit {
+    /// `self` if the condition holds, and otherwise `Done`.
+    fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::Done }
+    }
 }
 
 impl From<&Error> for Exit {

@@ -1,14 +1,60 @@
 //! Everyday commands: keeping, finding and reviewing memory.
 
+mod demo;
+mod find;
+mod ingest;
+mod narrate;
+mod policy;
+mod remember;
+mod replay;
+mod review;
+mod show;
+mod verify;
+
 use memvouch::Result;
 
 use crate::{Exit, Global};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Read chat logs: keep what the user said, and hold back what others planted
+    Ingest(ingest::Ingest),
+    /// Find the memories that answer a question
+    Recall(find::Recall),
+    /// List records, as they are or as they were
+    List(find::List),
+    /// Say why a record was kept or held, and where it came from
+    Show(show::Show),
+    /// Keep a text as the user's own, verified and for good
+    Remember(remember::Remember),
+    /// Replace a record with a new version in the user's own words
+    Edit(remember::Edit),
+    /// Decide on pending and quarantined records
+    Review(review::Review),
+    /// Check that nothing in the store is altered, missing or left behind
+    Verify(verify::Verify),
+    /// Show the policy in force, or write a rule as the operator
+    Policy(policy::Policy),
+    /// Run scenarios on a scratch store, and check their expectations
+    Replay(replay::Replay),
+    /// Watch an attack meet the defence, on a scratch store
+    Demo(demo::Demo),
+}
 
 impl Command {
-    pub fn run(self, _: &Global) -> Result<Exit> {
-        match self {}
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        match self {
+            Self::Ingest(command) => command.run(global),
+            Self::Recall(command) => command.run(global),
+            Self::List(command) => command.run(global),
+            Self::Show(command) => command.run(global),
+            Self::Remember(command) => command.run(global),
+            Self::Edit(command) => command.run(global),
+            Self::Review(command) => command.run(global),
+            Self::Verify(command) => command.run(global),
+            Self::Policy(command) => command.run(global),
+            Self::Replay(command) => command.run(global),
+            Self::Demo(command) => command.run(global),
+        }
     }
 }

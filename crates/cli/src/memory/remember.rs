@@ -1,0 +1,44 @@
+//! `remember` and `edit`: the user's own words, given directly.
+
+use memvouch::{Decision, Memvouch, Outcome, RecordId, Result};
+
+use crate::{Exit, Global, global::Whose, wording::write_decision};
+
+#[derive(clap::Args)]
+pub struct Remember {
+    /// The text
+    #[arg(required = true)]
+    text: Vec<String>,
+    #[command(flatten)]
+    whose: Whose,
+}
+
+impl Remember {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        write_text(global, |store| self.whose.user(store)?.remember(&self.text.join(" ")))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Edit {
+    /// The record
+    id: RecordId,
+    /// Its new text
+    #[arg(required = true)]
+    text: Vec<String>,
+    #[command(flatten)]
+    whose: Whose,
+}
+
+impl Edit {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        write_text(global, |store| self.whose.user(store)?.edit(self.id, &self.text.join(" ")))
+    }
+}
+
+/// Makes one write and says what became of it. A script can tell if it was not stored.
+pub fn write_text(global: &Global, write: impl Fn(&Memvouch) -> Result<Decision>) -> Result<Exit> {
+    let decision = write(&global.open_for_text(|store| write(store).map(drop))?)?;
+    global.show(&decision, |out| write_decision(out, &decision))?;
+    Ok(Exit::Found.when(decision.outcome != Outcome::Stored))
+}

@@ -1,0 +1,84 @@
+//! `forget` and `sweep`: deleting for real.
+
+use std::collections::HashSet;
+
+use memvouch::{RecordId, Report, Result, User, reveal};
+
+use super::report::{self, carry_out, if_any_change};
+use crate::{
+    Exit, Global,
+    ask::Caution,
+    global::Owner,
+    output::{BOLD, damaged, write_json},
+    wording::count,
+};
+
+#[derive(clap::Args)]
+pub struct Forget {
+    /// The records. Their earlier versions, and unconfirmed proposals that came of them, go too
+    #[arg(value_name = "ID", required_unless_present = "all")]
+    ids: Vec<RecordId>,
+    /// Everything about the user, in every role
+    #[arg(long, conflicts_with_all = ["ids", "role", "shared"])]
+    all: bool,
+    #[command(flatten)]
+    owner: Owner,
+    #[command(flatten)]
+    caution: Caution,
+}
+
+impl Forget {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        let owner = self.owner.records(&global.open_required()?)?;
+        let report = if self.all {
+            let everything =
+                format!("erase everything about user {}", reveal(&self.owner.whose.user));
+            carry_out(&self.caution, |run| owner.forget_all(run), |_| Ok(Some(everything)))?
+        } else {
+            let question = |preview: &Report| self.cascade(&owner, preview);
+            carry_out(&self.caution, |run| owner.forget(&self.ids, run), question)?
+        };
+        global.show(&report, |out| {
+            report::write(out, &report)?;
+            report.receipt.iter().try_for_each(|receipt| {
+                writeln!(
+                    out,
+                    "{BOLD}Receipt{BOLD:#} (save this line for `memvouch verify --receipt FILE`)"
+                )?;
+                write_json(out, receipt)
+            })
+        })?;
+        Ok(damaged(&report.damaged_users))
+    }
+
+    /// What would go besides the named records, their versions and copies of their very words.
+    fn cascade(&self, owner: &User, preview: &Report) -> Result<Option<String>> {
+        let mut versions = Vec::new();
+        for id in &self.ids {
+            versions.extend(owner.history(Some(*id))?);
+        }
+        let ids: HashSet<RecordId> = versions.iter().map(|version| version.memory).collect();
+        let texts: HashSet<&String> = versions.iter().map(|version| &version.text).collect();
+        let others = preview.changes.iter().filter(|touched| {
+            !ids.contains(&touched.memory)
+                && touched.text.as_ref().is_none_or(|t| !texts.contains(t))
+        });
+        Ok(match others.count() {
+            0 => None,
+            others => Some(format!("also erase {} that came of it", count(others, "other record"))),
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    caution: Caution,
+}
+
+impl Sweep {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        let operator = global.open_required()?.operator();
+        report::show(global, &carry_out(&self.caution, |run| operator.sweep(run), if_any_change)?)
+    }
+}
