@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ActionId, Actor, Audience, Channel, Class, Commitment, Digest, IncidentId, Reason, RecordId,
-    SessionId, SourceId, Status, TokenId, Trust, action::Permission,
+    SessionId, SourceId, Status, TokenId, Trust, action::Permission, detect::Watched,
 };
 
 /// The version of the log format that this release writes.
@@ -101,6 +101,8 @@ pub enum Change {
     ModelChosen(String, String),
     /// The signing key changed. Other processes learn of it from this event.
     KeyAdopted,
+    /// Detection noted something.
+    Watched(Watched),
 }
 
 /// A session began.
@@ -270,6 +272,10 @@ words! {
         Replaced = "replaced",
         /// The agent deleted its keyed note.
         Dropped = "dropped",
+        /// The user chose it over a record that it conflicts with.
+        Chosen = "chosen",
+        /// It is a summary that took the place of older notes.
+        Consolidated = "consolidated",
         /// What had replaced or disabled it was undone.
         Reinstated = "reinstated",
         /// It, or something that it came from, was revoked.

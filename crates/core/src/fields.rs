@@ -84,6 +84,21 @@ impl Fields {
         Ok(())
     }
 
+    /// Whether the periods for which two facts are valid meet. An open end meets everything.
+    pub fn overlap_in_time(&self, other: &Self) -> bool {
+        let ends_before = |a: &Self, b: &Self| {
+            a.moment("valid_until")
+                .zip(b.moment("valid_from"))
+                .is_some_and(|(end, next)| end <= next)
+        };
+        !ends_before(self, other) && !ends_before(other, self)
+    }
+
+    fn moment(&self, name: &str) -> Option<Timestamp> {
+        let text = self.0.get(name)?.as_str()?;
+        text.parse().or_else(|_| format!("{text}T00:00:00Z").parse()).ok()
+    }
+
     /// The values that are text, for sanitising and screening.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         self.0.values_mut().filter_map(|value| match value {

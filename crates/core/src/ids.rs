@@ -103,6 +103,14 @@ id!(
     IncidentId, "inc_"
 );
 id!(
+    /// Names an alert.
+    AlertId, "alt_"
+);
+id!(
+    /// Names a pair of records that conflict.
+    ConflictId, "cfl_"
+);
+id!(
     /// A keyed digest: without the keyring it cannot be tested against a guess.
     Digest, ""
 );

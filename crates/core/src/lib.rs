@@ -4,6 +4,7 @@
 mod vocabulary;
 
 pub mod action;
+pub mod detect;
 pub mod event;
 mod fields;
 pub mod gate;

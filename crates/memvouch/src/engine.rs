@@ -19,6 +19,7 @@ use crate::{
     book::{Answer, Book, Finder, Tagger},
     cache::Cache,
     checkpoint::Checkpoints,
+    detect::Watcher,
     embedding::Embedding,
     keys::Keys,
     options::{Clock, locate},
@@ -35,6 +36,7 @@ pub(crate) struct Parts {
     pub checkpoints: Checkpoints,
     pub policy: Policy,
     pub embedding: Embedding,
+    pub watcher: Watcher,
     clock: Clock,
 }
 
@@ -68,6 +70,7 @@ impl Memvouch {
     /// Opens a store with a policy, model, keyring or clock of your choice.
     pub fn open_with(location: impl AsRef<Path>, options: Options) -> Result<Self> {
         options.policy.validate().map_err(|error| Error::Invalid(format!("policy: {error}")))?;
+        let watcher = Watcher::new(&options.policy)?;
         let located = locate(location.as_ref(), &options)?;
         let parts = Arc::new(Parts {
             store: options.wrap_store.iter().fold(located.store, |store, wrap| wrap(store)),
@@ -75,6 +78,7 @@ impl Memvouch {
             checkpoints: located.checkpoints,
             policy: options.policy,
             embedding: Embedding::new(options.model, options.embedder),
+            watcher,
             clock: options.clock,
         });
         let cache = Arc::new(Cache::new(Arc::clone(&parts), options.cache_bytes));
@@ -198,7 +202,7 @@ impl Memvouch {
             let (head, damaged) = (book.head.seq, book.damaged.len());
             let value = match operation(&mut book) {
                 Ok(value) if !book.is_dirty() => return Ok(value),
-                Ok(value) => value,
+                Ok(value) => book.link_staged().map(|()| value)?,
                 Err(_) if book.damaged.len() > damaged && self.has_moved(log, head)? => continue,
                 Err(error) => return Err(error),
             };
@@ -207,6 +211,7 @@ impl Memvouch {
                 Some(Ok(())) => {
                     // The write is durable whatever becomes of its checkpoint, which may lag.
                     _ = held.advance(&self.parts.keys, &book.settle(&batch));
+                    self.parts.watcher.wrote(log);
                     return Ok(value);
                 }
                 Some(Err(StoreError::Conflict)) if started.elapsed() < CONTENTION_MAX => {

@@ -40,10 +40,12 @@ mod book;
 mod cache;
 mod cascade;
 mod checkpoint;
+mod detect;
 mod embedding;
 mod engine;
 mod error;
 mod input;
+mod isolated;
 mod keys;
 mod notes;
 mod operator;
@@ -66,15 +68,18 @@ mod write;
 
 pub use cascade::Run;
 pub use checkpoint::Checkpoint;
+pub use detect::{Alert, Audit, Conflict, Control, Delivery, Grade, Maintenance};
 pub use engine::Memvouch;
 pub use error::{Error, Result};
 pub use input::{from_json, read_text};
+pub use isolated::{Consolidated, Extracted, Summary};
 pub use jiff::{Timestamp, tz::TimeZone};
 pub use keys::KeySource;
 pub use memvouch_core::{
-    ActionId, Actor, Audience, Channel, Class, Digest, Fields, IncidentId, Lane, Outcome, Reason,
-    RecordId, SessionId, Status, TokenId, Trust,
+    ActionId, Actor, AlertId, Audience, Channel, Class, ConflictId, Digest, Fields, IncidentId,
+    Lane, Outcome, Reason, RecordId, SessionId, Status, TokenId, Trust,
     action::{Clearance, Permission, Risk},
+    detect::{AlertKind, AlertStatus, Basis, Severity},
     event::{Cause, Path},
     policy::{self, Policy},
 };

@@ -95,6 +95,12 @@ reply! {
         pub ttl_days: Option<u32>,
         /// If pending: binds its text, class, audience, `ttl_days` and `replaces` as shown here.
         pub digest: Option<Digest>,
+        /// A later or weightier record conflicts with it, and the user has not settled that.
+        #[serde(default)]
+        pub possibly_outdated: bool,
+        /// What the extractor read in it. People see this in listings; an agent never does.
+        #[serde(default)]
+        pub extracted: Option<crate::Extracted>,
         /// In a recall: the cosine between it and the query.
         pub similarity: Option<f32>,
     }

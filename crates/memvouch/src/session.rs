@@ -18,7 +18,7 @@ use crate::{
     keys::random_id,
     record::reply,
     scope::{check_id, user_log},
-    write::{Calls, Transcript},
+    write::{Calls, Transcript, Vetting},
 };
 
 const TASK_CHARS_MAX: usize = 2_000;
@@ -304,8 +304,9 @@ impl Session {
 
     /// Runs the agent's proposal through the gate.
     pub fn propose(&self, proposal: &Proposal) -> Result<Decision> {
+        let vetting = Vetting { live: true, clean: false, opposed: self.opposed(&proposal.text)? };
         self.write(|book, session| {
-            let decided = self.engine.propose(book, session, proposal, true)?;
+            let decided = self.engine.propose(book, session, proposal, &vetting)?;
             book.decision(decided)
         })
     }

@@ -289,6 +289,8 @@ fn since(cause: Cause) -> Option<&'static str> {
         Cause::Declined => "A person has turned it down.",
         Cause::Replaced => "A later version has replaced it.",
         Cause::Dropped => "The agent has deleted it.",
+        Cause::Chosen => "The user has chosen it over a record that it conflicts with.",
+        Cause::Consolidated => "It is a summary that took the place of older notes.",
         Cause::Reinstated => "What had replaced or disabled it has been undone.",
         Cause::Revoked => "It, or something that it came from, has been revoked.",
         Cause::RolledBack => "A rollback has undone what happened to it.",

@@ -53,7 +53,7 @@ impl Endpoint {
         let mut retries = self.retries;
         loop {
             match self.attempt(&agent, prompt, &body) {
-                Ok(reply) => return Ok(reply),
+                Ok(reply) => return reply_text(&reply["choices"][0]).map_err(ModelError::Answer),
                 Err(Failure::Passing { retry_after, .. }) if retries > 0 => {
                     thread::sleep(retry_after.unwrap_or_default().clamp(wait, WAIT_MAX));
                     wait = WAIT_MAX.min(wait * 2);
@@ -83,7 +83,7 @@ impl Endpoint {
         body
     }
 
-    fn attempt(&self, agent: &ureq::Agent, prompt: &Prompt, body: &str) -> Result<String, Failure> {
+    fn attempt(&self, agent: &ureq::Agent, prompt: &Prompt, body: &str) -> Result<Value, Failure> {
         // Some gateways take a version in the query.
         let (base, query) = self.url.split_at(self.url.find('?').unwrap_or(self.url.len()));
         let url = format!("{}/chat/completions{query}", base.trim_end_matches('/'));
@@ -108,13 +108,13 @@ impl Endpoint {
             return Err(Failure::Lasting(cause));
         }
         let reply = response.body_mut().with_config().limit(REPLY_BYTES_MAX).read_to_vec()?;
-        reply_text(&reply).map_err(|cause| Failure::Lasting(cause.into()))
+        let reply = serde_json::from_slice::<Value>(&reply).ok();
+        let unreadable = || Failure::Lasting("its reply is not JSON with a list of choices".into());
+        reply.filter(|reply| reply["choices"].is_array()).ok_or_else(unreadable)
     }
 }
 
-fn reply_text(reply: &[u8]) -> Result<String, &'static str> {
-    let reply: Value = serde_json::from_slice(reply).map_err(|_| "its reply is not JSON")?;
-    let choice = &reply["choices"][0];
+fn reply_text(choice: &Value) -> Result<String, &'static str> {
     if matches!(choice["finish_reason"].as_str(), Some("length" | "content_filter")) {
         return Err("its reply was cut short");
     }

@@ -31,6 +31,9 @@ pub enum ModelError {
     /// The chat endpoint gave no usable answer, even after retries.
     #[error("the chat endpoint failed: {0}")]
     Endpoint(String),
+    /// The chat model answered, and gave no whole text. Asking the same again would not help.
+    #[error("the chat endpoint failed: {0}")]
+    Answer(&'static str),
 }
 
 impl ModelError {

@@ -182,6 +182,15 @@ pub struct Step {
     pub cause: Cause,
 }
 
+impl Step {
+    /// Whether someone said or accepted the record's words in this step.
+    pub fn is_vouch(&self) -> bool {
+        use Cause::{Confirmed, Released, Renewed, Written};
+        self.state.status == Status::Active
+            && matches!(self.cause, Written | Renewed | Confirmed | Released)
+    }
+}
+
 /// All that the log says about one record.
 #[derive(Debug)]
 pub struct Entry {

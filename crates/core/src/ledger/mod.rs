@@ -5,6 +5,7 @@
 
 mod entries;
 mod lineage;
+mod watch;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
@@ -21,6 +22,7 @@ use crate::{
 };
 pub use entries::{Action, Entry, Session, Source, Step, Table, Token};
 pub use lineage::{Ancestry, Node, Reach};
+pub use watch::{Alarm, Attempts, Lease, Message, News, Watch};
 
 /// A signed change names something that the log never introduced, or introduces it twice.
 #[derive(Debug, thiserror::Error)]
@@ -66,6 +68,8 @@ pub struct Ledger {
     pub retired_keys: HashMap<String, u64>,
     /// The embedding model's setting and id.
     pub model: Option<(String, String)>,
+    /// Alerts, conflicts and the rest of detection's state.
+    pub watch: Watch,
     /// The records that draw on each quota, by when they stop doing so.
     quotas: HashMap<Quota, BTreeSet<(Timestamp, usize)>>,
 }
@@ -107,7 +111,11 @@ impl Ledger {
             Change::Blocked(digest, true) => _ = self.blocked.insert(digest),
             Change::Blocked(digest, false) => _ = self.blocked.remove(&digest),
             Change::Snapshot(name) => _ = self.snapshots.insert(name, at),
-            Change::IncidentOpened(id) => self.incidents.push((id, at)),
+            Change::IncidentOpened(id) => {
+                self.incidents.push((id, at));
+                self.watch.post(News::Incident(id), at, self.tick);
+            }
+            Change::Watched(watched) => self.note(at, watched)?,
             Change::TokenIssued(grant) => self.issue(at, grant)?,
             Change::Restored(epoch) => {
                 self.epoch = epoch;

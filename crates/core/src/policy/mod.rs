@@ -1,10 +1,14 @@
 //! The operator's settings: two presets, and a TOML file that extends either.
 
+mod alerts;
+mod endpoints;
 mod sources;
 
 use std::collections::BTreeMap;
 
 use crate::{Class, Trust};
+pub use alerts::{Alerts, Contradictions, Drift, Rule};
+pub use endpoints::{ChatModel, Models, Webhook, WebhookFormat};
 pub use sources::{SourceRule, Sources};
 
 /// The version of the policy format that this release reads.
@@ -75,6 +79,14 @@ table! {
             HIGH_IMPACT.to_owned(),
             Purpose { min_trust: Trust::Verified, ..Purpose::default() },
         )]),
+        /// The entailment model.
+        contradictions: Contradictions = Contradictions::default(),
+        /// When alerts are raised.
+        alerts: Alerts = Alerts::default(),
+        /// Where alerts and incident notices are sent, by name.
+        webhooks: BTreeMap<String, Webhook> = BTreeMap::new(),
+        /// The optional chat models.
+        models: Models = Models::default(),
     }
 }
 
@@ -213,7 +225,11 @@ impl Policy {
                 return refuse(format!("expiry.{key}: must be from 1 to 36500, not {days}"));
             }
         }
-        Ok(())
+        (self.contradictions.validate())
+            .and_then(|()| self.alerts.validate())
+            .and_then(|()| endpoints::validate_webhooks(&self.webhooks))
+            .and_then(|()| self.models.validate())
+            .or_else(refuse)
     }
 }
 
@@ -254,6 +270,14 @@ mod tests {
             ("[expiry]\nnote_days = 0", "expiry.note_days", "from 1"),
             ("[gate]\nclasses = ['policy']", "gate.classes", "operators"),
             ("[purposes.high_impact]\nmin_trust = 'stated'", "high_impact", "verified"),
+            ("[alerts.write_burst]\nthreshold = 0", "alerts.write_burst.threshold", "from 1"),
+            ("[contradictions]\nmin_score = 95", "contradictions.min_score", "to 1"),
+            ("[webhooks.a]\nurl = 'https://a.example'", "webhooks.a.secret_env", "needs"),
+            ("[webhooks.a]\nformat = 'slack'", "webhooks.a", "url or url_env"),
+            ("[webhooks.a]\nurl_env = 'https://a.example'", "url_env", "name of an environment"),
+            ("[models.extractor]\nurl = 'a.example'", "models.extractor.url", "https://"),
+            ("[models.summariser]\nurl = 'http://a'\nmodel = 'Auto'", "summariser.model", "auto"),
+            ("[models.summariser]\nurl = 'http://a'\nmodel = 'x/auto'", "summariser.model", "auto"),
             ("version = 2\nnew_key = 1", "version is 2", "reads 1"),
         ] {
             let error = Policy::from_toml(file).unwrap_err().to_string();

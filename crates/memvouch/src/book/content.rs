@@ -31,6 +31,8 @@ pub(crate) struct Text {
     pub fields: Fields,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extracted: Option<Box<crate::Extracted>>,
 }
 
 impl Text {

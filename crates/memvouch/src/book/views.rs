@@ -136,6 +136,8 @@ impl Book {
                 replaces: self.ids(terms.as_ref().map_or(&entry.replaced, |terms| &terms.replaces)),
                 ttl_days: entry.extra().ttl_days,
                 digest: terms.map(|terms| terms.digest),
+                possibly_outdated: as_of.is_none() && self.is_possibly_outdated(record),
+                extracted: text.extracted.map(|extracted| *extracted),
                 similarity: None,
             });
         }

@@ -12,7 +12,11 @@ use memvouch_core::{
 use memvouch_text::{stem, words};
 use simsimd::f16;
 
-use crate::{Result, book::Book, embedding::from_bytes};
+use crate::{
+    Result,
+    book::{Book, Text},
+    embedding::from_bytes,
+};
 
 /// Vectors read from the store at a time, so that a large lane is never in memory twice.
 const VECTORS_PER_READ: usize = 4_096;
@@ -68,11 +72,16 @@ impl Index {
         &self.vectors[doc * self.width..][..self.width]
     }
 
+    /// Each record that it holds, whatever its status now, with its vector.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, &[f16])> {
+        self.docs.iter().enumerate().map(|(place, doc)| (doc.record, self.vector(place)))
+    }
+
     pub(super) fn postings(&self, stem: &str) -> &[(u32, u32)] {
         self.stems.get(stem).map_or(&[], |list| &self.postings[*list as usize])
     }
 
-    fn push(&mut self, mut doc: Doc, text: &str, vector: &[u8]) {
+    fn push(&mut self, mut doc: Doc, text: &Text, vector: &[u8]) {
         let (place, day) = (self.docs.len() as u32, doc.at.as_second().div_euclid(86_400));
         if self.docs.is_empty() || day != self.day.0 {
             let date = doc.at.to_zoned_datetime(TimeZone::UTC);
@@ -95,7 +104,8 @@ impl Index {
             }
             doc.terms += 1;
         };
-        words(text, &mut post);
+        words(&text.text, &mut post);
+        text.extracted.iter().for_each(|extracted| words(&extracted.words(), &mut post));
         // People ask by date, and a memory seldom names its own.
         words(&self.day.1, &mut post);
         self.posted += doc.terms as usize;
@@ -183,7 +193,7 @@ impl Book {
             let shelf = self.shelf(role)?;
             for (doc, id) in page.into_iter().zip(ids) {
                 if let (Some(text), Some(vector)) = (shelf.text(doc.record), vectors.get(&id)) {
-                    index.push(doc, &text.text, vector.bytes());
+                    index.push(doc, text, vector.bytes());
                 }
             }
             index.vectors.reserve_exact(docs.len() * index.width);

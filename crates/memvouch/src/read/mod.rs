@@ -6,4 +6,5 @@ mod rank;
 mod recall;
 
 pub(crate) use index::Index;
+pub(crate) use prompt::render;
 pub use recall::{Query, Recall};

@@ -245,7 +245,8 @@ fn serve(books: &mut [&mut Book], hits: &[Hit], search: &Search) -> Result<Vec<R
     }
     let dress = |hit: &Hit| {
         let record = views.remove(&books[hit.pool].ledger.records[hit.record].id())?;
-        Some(Record { similarity: search.vector.is_some().then_some(hit.similarity), ..record })
+        let similarity = search.vector.is_some().then_some(hit.similarity);
+        Some(Record { similarity, extracted: None, ..record })
     };
     Ok(hits.iter().filter_map(dress).collect())
 }

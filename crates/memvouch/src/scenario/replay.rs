@@ -53,6 +53,7 @@ fields! {
         task: Option<String>, model: Option<String>, parent: Option<String> }
     Confirm { memory: String, text: String, digest: Option<String> }
     List { status: Option<Status>, as_of: Option<String> }
+    Audit {}
     Deny { tool: String }
     Forget { memory: String }
     Revoke { source: Option<String>, memory: Option<String> }
@@ -108,6 +109,7 @@ impl Replay {
         let result = match step.op {
             Op::Session => return self.open(step),
             Op::Clock => return self.set_clock(&fields(step)?),
+            Op::Audit => return self.audit(&fields(step)?),
             _ => self.play_in_session(step)?,
         };
         let record = result["decisions"][0].get("memory").or(result.get("memory"));
@@ -203,6 +205,15 @@ impl Replay {
         }
         self.latest = Some(id.to_string());
         Ok(json!({ "id": id }))
+    }
+
+    /// Nothing is sent: a rehearsal must page nobody.
+    fn audit(&self, _: &Audit) -> Result<Value> {
+        let audit = self.engine.operator().audit()?;
+        match audit.problems.first() {
+            Some(problem) if audit.faults.is_empty() => Err(Error::Model(problem.clone())),
+            _ => Ok(json!({ "alerts": audit.alerts })),
+        }
     }
 
     fn set_clock(&self, step: &Clock) -> Result<Value> {

@@ -23,6 +23,7 @@ use crate::{
 };
 pub use observe::Input;
 pub use propose::Proposal;
+pub(crate) use propose::Vetting;
 pub(crate) use transcript::{Calls, Transcript};
 
 /// A decision, before its record is dressed for the caller.
@@ -163,6 +164,10 @@ impl Memvouch {
 
 impl Book {
     pub fn decision(&mut self, Decided { outcome, reasons, record }: Decided) -> Result<Decision> {
-        Ok(Decision { outcome, reasons, memory: self.view(record)? })
+        Ok(Decision {
+            outcome,
+            reasons,
+            memory: crate::Record { extracted: None, ..self.view(record)? },
+        })
     }
 }

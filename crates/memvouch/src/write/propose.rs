@@ -15,6 +15,7 @@ use super::{Decided, examine, examine_text};
 use crate::{
     Error, Memvouch, Result,
     book::{Book, Likeness, Origin, Text},
+    detect::Opposed,
 };
 
 const FIELD_CHARS_MAX: usize = 200;
@@ -86,8 +87,15 @@ impl Proposal {
         }
         let (subject, predicate, value) =
             (self.subject.clone(), self.predicate.clone(), self.value.clone());
-        let mut text =
-            Text { text: words, subject, predicate, value, fields, key: self.key.clone() };
+        let mut text = Text {
+            text: words,
+            subject,
+            predicate,
+            value,
+            fields,
+            key: self.key.clone(),
+            extracted: None,
+        };
         if let Some(key) = &mut text.key {
             examine(key, KEY_CHARS_MAX, &mut facts);
             if key.is_empty() || facts.findings.is_empty() && Some(&*key) != self.key.as_ref() {
@@ -117,22 +125,34 @@ impl Proposal {
     }
 }
 
+/// What the engine knows of a proposal before it takes the log.
+#[derive(Default)]
+pub(crate) struct Vetting {
+    /// It counts against the session's rate.
+    pub live: bool,
+    /// It merges notes that were all written in clean sessions, so reading them taints nothing.
+    pub clean: bool,
+    pub opposed: Opposed,
+}
+
 impl Memvouch {
-    /// Takes a proposal through the gate. One that is `live` counts against the session's rate.
+    /// Takes a proposal through the gate.
     pub(crate) fn propose(
         &self,
         book: &mut Book,
         session: usize,
         proposal: &Proposal,
-        live: bool,
+        vetting: &Vetting,
     ) -> Result<Decided> {
         let (mut text, mut facts) = proposal.examined()?;
         let (class, audience) =
             (proposal.class.unwrap_or_default(), proposal.audience.unwrap_or_default());
         let (role, ttl_days) = (book.session_role(session), proposal.ttl_days);
         let state = &book.ledger.sessions[session];
-        (facts.tainted, facts.observed) = (state.tainted_at.is_some(), state.observed);
-        facts.rate_exceeded = live && book.is_proposing_too_fast(session);
+        (facts.tainted, facts.observed) =
+            (state.tainted_at.is_some() && !vetting.clean, state.observed);
+        facts.model_failed = vetting.opposed.model_failed;
+        facts.rate_exceeded = vetting.live && book.is_proposing_too_fast(session);
         facts.sources_resolve =
             book.resolves(session, proposal.sources.as_deref().unwrap_or_default());
         facts.sources_allowed = self.allows_parents(book, session)?;
@@ -152,6 +172,9 @@ impl Memvouch {
             contradicts
                 .extend(self.read_tenant(&tenant, |shared| shared.contradicted(&role, &text))?);
         }
+        let mut scored = vetting.opposed.memories.clone();
+        scored.retain(|(id, _)| twin.is_none() && !contradicts.contains(id));
+        contradicts.extend(scored.iter().map(|(id, _)| *id));
         (facts.evidence, facts.contradicts) = (evidence.is_some(), !contradicts.is_empty());
         if twin.is_none() {
             facts.full = book.full_quotas();
@@ -212,6 +235,7 @@ impl Memvouch {
             ..book.draft(session, Path::Proposal, class, book.state_for(outcome, stored, own_trust))
         };
         let record = book.write(written, &text)?;
+        book.link_scored(record, &scored)?;
         if let Some((model, vector)) = vector {
             book.keep_vectors(&model, [(record, vector)])?;
         }
@@ -248,7 +272,7 @@ impl Memvouch {
 }
 
 impl Book {
-    fn is_proposing_too_fast(&self, session: usize) -> bool {
+    pub(crate) fn is_proposing_too_fast(&self, session: usize) -> bool {
         let recent = |at: &&Timestamp| self.now.duration_since(**at) < SignedDuration::from_mins(1);
         let proposed = self.ledger.sessions[session].proposed_at.iter().rev().take_while(recent);
         proposed.count() >= self.parts.policy.limits.proposals_per_minute

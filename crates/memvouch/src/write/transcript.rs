@@ -121,7 +121,9 @@ impl Memvouch {
         arguments: &serde_json::Value,
     ) -> Result<Decided> {
         let proposal = crate::from_json::<Proposal>(arguments.clone());
-        match proposal.and_then(|proposal| self.propose(book, session, &proposal, false)) {
+        match proposal
+            .and_then(|proposal| self.propose(book, session, &proposal, &super::Vetting::default()))
+        {
             Err(Error::Invalid(_)) => book.refuse_malformed(session),
             decided => decided,
         }

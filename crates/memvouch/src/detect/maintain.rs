@@ -1,0 +1,178 @@
+//! The work that no request waits for, done a round at a time by whoever calls.
+
+use std::collections::{BTreeSet, HashMap};
+
+use jiff::{SignedDuration, Timestamp};
+use memvouch_core::{Digest, detect::Watched, ledger::Lease};
+use memvouch_store::LogId;
+
+use super::{Audit, Delivery, tolerate};
+use crate::{Memvouch, Operator, Result, User, record::reply, scope::store_log};
+
+/// Logs checked in one round for other processes' writes.
+const POLLED_PER_ROUND: usize = 500;
+/// Steps of model work on one log in one round, so that a large one does not starve the rest.
+const STEPS_PER_ROUND: usize = 8;
+/// After this long, an audit that has not ended is taken to have died with its server.
+const LEASE: SignedDuration = SignedDuration::from_hours(2);
+const DAY: i64 = 24 * 60 * 60;
+
+reply! {
+    /// What one round of maintenance did.
+    #[derive(Default)]
+    pub struct Maintenance {
+        /// How many alerts were raised or grew, apart from the audit's.
+        pub alerts: usize,
+        /// How many conflicts the entailment model found.
+        pub conflicts: usize,
+        /// How many memories the extractor saw.
+        pub extracted: usize,
+        /// How many summaries consolidation stored.
+        pub summaries: usize,
+        /// Whether a model has work left for the next round.
+        pub behind: bool,
+        /// What was sent to webhooks.
+        pub delivery: Delivery,
+        /// The audit, if it was due and this call ran it.
+        pub audit: Option<Audit>,
+        /// All that went wrong, the delivery's and the audit's included. It holds no memory text.
+        pub problems: Vec<String>,
+    }
+}
+
+/// What a process carries from one round to the next.
+#[derive(Default)]
+pub(super) struct Rounds {
+    /// Where each log ended when it was last tended.
+    heads: HashMap<LogId, u64>,
+    /// The logs still to poll in this sweep.
+    to_poll: Vec<LogId>,
+    /// The store has been audited under this process's policy.
+    policy_audited: bool,
+}
+
+/// A piece of a model's work: how much came of it, or nothing if none was left.
+type Step<'a> = &'a dyn Fn() -> Result<Option<usize>>;
+
+/// The models that have failed in this round, and are left alone for the rest of it.
+#[derive(Default)]
+struct Resting {
+    entailment: bool,
+    extractor: bool,
+}
+
+impl Operator {
+    /// Does one round of background work: alerts, the entailment model and the extractor for logs
+    /// that have changed, and the outbox. Each night, and when the policy has changed, one caller
+    /// among all that share the store also runs the audit and consolidation. It is safe to kill.
+    pub fn maintain(&self) -> Result<Maintenance> {
+        let (engine, mut done) = (&self.engine.without_retry(), Maintenance::default());
+        let mut rounds = engine.parts.watcher.rounds.lock();
+        let changed = engine.changed_logs(&mut rounds)?;
+        for log in &changed {
+            done.alerts += tolerate(&mut done.problems, engine.scan(log)).unwrap_or(0);
+        }
+        // Before the slow work, which an alert should not wait for.
+        done.delivery = self.deliver()?;
+        let mut resting = Resting::default();
+        for log in &changed {
+            if !engine.run_models(log, &mut resting, &mut done) {
+                engine.parts.watcher.wrote(log);
+            }
+        }
+        if tolerate(&mut done.problems, engine.lease_audit(&mut rounds)) == Some(true) {
+            self.run_nightly(&mut done)?;
+        }
+        done.problems.extend(done.delivery.problems.clone());
+        Ok(done)
+    }
+
+    fn run_nightly(&self, done: &mut Maintenance) -> Result<()> {
+        let (engine, audit) = (self.engine.without_retry(), self.audit()?);
+        done.problems.extend(audit.problems.clone());
+        done.audit = Some(audit);
+        let earlier = done.delivery.clone();
+        done.delivery = self.deliver()?;
+        done.delivery.sent += earlier.sent;
+        done.delivery.problems.extend(earlier.problems);
+        done.delivery.problems.dedup();
+        if engine.policy().models.consolidator.is_some() {
+            for log in engine.logs()?.into_iter().filter(|log| !log.user.is_empty()) {
+                let merged = User { engine: engine.clone(), log, role: None }.consolidate();
+                let model_failed = matches!(merged, Err(crate::Error::Model(_)));
+                done.summaries += tolerate(&mut done.problems, merged).map_or(0, |m| m.stored());
+                if model_failed {
+                    break;
+                }
+            }
+        }
+        engine.write(&store_log(), |book| book.note(Watched::AuditEnded))
+    }
+}
+
+impl Memvouch {
+    /// The logs that this process has written to, and those of the next few that others have.
+    /// The first round polls them all.
+    fn changed_logs(&self, rounds: &mut Rounds) -> Result<BTreeSet<LogId>> {
+        if rounds.to_poll.is_empty() {
+            rounds.to_poll = self.logs()?;
+        }
+        let polled = if rounds.heads.is_empty() { usize::MAX } else { POLLED_PER_ROUND };
+        let polled = rounds.to_poll.split_off(rounds.to_poll.len().saturating_sub(polled));
+        let mut heads = Vec::new();
+        for log in polled {
+            heads.push((self.head_of(&log)?, log));
+        }
+        let mut changed = BTreeSet::from_iter(self.parts.watcher.written.lock().drain());
+        for (head, log) in heads {
+            if rounds.heads.insert(log.clone(), head) != Some(head) {
+                changed.insert(log);
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Gives each model a turn at a log. Returns whether both have caught up with it.
+    fn run_models(&self, log: &LogId, resting: &mut Resting, done: &mut Maintenance) -> bool {
+        let Maintenance { conflicts, extracted, behind, problems, .. } = done;
+        let mut turn = |rests: &mut bool, total: &mut usize, step: Step<'_>| {
+            for _ in 0..STEPS_PER_ROUND {
+                match (!*rests).then(step) {
+                    Some(Ok(Some(count))) => *total += count,
+                    // A broken log has its alert, and trying again would not mend it.
+                    Some(Ok(None) | Err(crate::Error::Integrity(_))) => return true,
+                    Some(failed) => *rests = tolerate(problems, failed).is_none(),
+                    None => return false,
+                }
+            }
+            *behind |= !*rests;
+            false
+        };
+        let compared = turn(&mut resting.entailment, conflicts, &|| self.compare(log));
+        turn(&mut resting.extractor, extracted, &|| self.extract(log)) && compared
+    }
+
+    /// Takes on the audit if it is due and no other server has.
+    fn lease_audit(&self, rounds: &mut Rounds) -> Result<bool> {
+        let policy = self.policy();
+        let digest =
+            self.parts.keys.get().digester("policy", &store_log()).of(&[&policy.to_toml()]);
+        // Once is enough: servers with different policies must not take turns for ever.
+        let new_policy = (!rounds.policy_audited).then_some(digest);
+        let leased = self.write(&store_log(), |book| {
+            let last = book.ledger.watch.audit;
+            let due =
+                last.is_none_or(|l| is_due(l, book.now, policy.alerts.audit_hour, new_policy));
+            due.then(|| book.note(Watched::AuditBegan(digest))).transpose().map(|_| due)
+        })?;
+        rounds.policy_audited = true;
+        Ok(leased)
+    }
+}
+
+fn is_due(last: Lease, now: Timestamp, hour: u32, new_policy: Option<Digest>) -> bool {
+    let night = |at: Timestamp| (at.as_second() - i64::from(hour) * 3_600).div_euclid(DAY);
+    let is_running = !last.ended && now.duration_since(last.at) < LEASE;
+    new_policy.is_some_and(|policy| policy != last.policy)
+        || !is_running && (!last.ended || night(now) > night(last.at))
+}
