@@ -55,7 +55,8 @@ impl Lab {
         options.clock = Arc::new(move || *reading.lock());
         options.keyring = Some(KeySource::File(folder.path().join("keyring.json")));
         (options.checkpoints, options.create) = (Some(folder.path().join("checkpoints")), true);
-        Ok(Scratch { store: Memvouch::open_with(folder.path(), options)?, clock, folder })
+        let store = Memvouch::open_with(folder.path(), options.clone())?;
+        Ok(Scratch { store, clock, options, folder })
     }
 
     /// Runs `work` on every item, on all cores, and gives the results in order. Items may share a
@@ -96,6 +97,7 @@ impl Lab {
 pub(crate) struct Scratch {
     pub store: Memvouch,
     clock: Arc<Mutex<Timestamp>>,
+    options: Options,
     folder: TempDir,
 }
 
@@ -110,6 +112,13 @@ impl Scratch {
 
     pub fn folder(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// An empty store with this one's keyring, as after the loss of a machine.
+    pub fn with_only_its_keys(&self) -> Result<Memvouch> {
+        let (folder, mut options) = (self.folder().join("new"), self.options.clone());
+        options.checkpoints = Some(folder.join("checkpoints"));
+        Memvouch::open_with(folder, options)
     }
 }
 

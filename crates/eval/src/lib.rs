@@ -5,6 +5,7 @@ mod data;
 mod lab;
 mod measure;
 mod parts;
+pub mod redteam;
 mod standing;
 
 pub use lab::Lab;

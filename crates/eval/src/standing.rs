@@ -1,6 +1,6 @@
-//! What the guarantee covers of one user, in a form that two histories can be compared by.
+//! What the guarantee covers of one user in the default role, in a form that two histories can be compared by.
 
-use memvouch::{Filter, Memvouch, Record, Result, Scope, Timestamp, Trust};
+use memvouch::{DEFAULT, Filter, Memvouch, Record, Result, Scope, Timestamp, Trust};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Memory {
@@ -24,7 +24,8 @@ impl Standing {
                 |r: Record| Memory { text: r.text, trust: r.trust, expires_at: r.expires_at };
             records.into_iter().map(memory).collect()
         };
-        let memories = plain(store.user(tenant, user)?.list(&Filter::default())?.memories);
+        let listed = store.user(tenant, user)?.in_role(DEFAULT)?.list(&Filter::default())?;
+        let memories = plain(listed.memories);
         let session = store.session(&Scope::user(user).tenant(tenant))?;
         let recalled = queries.iter().map(|query| Ok(plain(session.recall(*query)?.memories)));
         Ok(Self { memories, recalled: recalled.collect::<Result<_>>()? })
