@@ -121,14 +121,16 @@ pub(crate) fn locate(location: &Path, options: &Options) -> Result<Located> {
         private::create_folder(location)?;
         (Arc::new(Sqlite::open(&location.join(DATABASE))?), location.to_owned())
     } else {
-        let keys = Keys::load(KeySource::Text(Keyring::generate((options.clock)()).to_json()))?;
+        // With the keyring that the store would have, so that a restore can be previewed.
+        let source = Some(keyring_source(location, options)?)
+            .filter(|source| !matches!(source, KeySource::File(path) if !path.exists()));
+        let fresh = || KeySource::Text(Keyring::generate((options.clock)()).to_json());
+        let keys = Keys::load(source.unwrap_or_else(fresh))?;
         let (store, checkpoints) = (Arc::new(Sqlite::in_memory()?), Checkpoints(None));
         return Ok(Located { store, keys, checkpoints, exists: false });
     };
 
-    let named =
-        options.keyring.clone().map_or_else(KeySource::from_env, |source| Ok(Some(source)))?;
-    let source = named.unwrap_or_else(|| KeySource::File(home.join(KEYRING)));
+    let source = keyring_source(&home, options)?;
     // Only a new store gets a new keyring: an old one could never be read with it.
     if let KeySource::File(path) = &source
         && !path.exists()
@@ -146,6 +148,12 @@ pub(crate) fn locate(location: &Path, options: &Options) -> Result<Located> {
     };
     private::create_folder(&checkpoints)?;
     Ok(Located { store, keys, checkpoints: Checkpoints(Some(checkpoints)), exists: true })
+}
+
+fn keyring_source(home: &Path, options: &Options) -> Result<KeySource> {
+    let named =
+        options.keyring.clone().map_or_else(KeySource::from_env, |named| Ok(Some(named)))?;
+    Ok(named.unwrap_or_else(|| KeySource::File(home.join(KEYRING))))
 }
 
 /// One folder name for a database, whichever role connects to it.

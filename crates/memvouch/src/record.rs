@@ -115,6 +115,8 @@ reply! {
         pub channel: Channel,
         /// Its URL, path or tool. An outsider may have chosen this.
         pub name: Option<String>,
+        /// The page that a tool was asked for. The agent chose this.
+        pub url: Option<String>,
         /// Its version.
         pub version: Option<String>,
         /// Whether it tainted its session.

@@ -73,10 +73,7 @@ impl Reader {
             "thinking" | "redacted_thinking" if by_model => {}
             "tool_use" if by_model => self.call(&block["id"], block)?,
             "server_tool_use" | "mcp_tool_use" if by_model => self.hosted_call(block)?,
-            "tool_result" => {
-                let name = self.calls.name(&block["tool_use_id"]);
-                self.result(name.as_deref(), &block["content"]);
-            }
+            "tool_result" => self.answer(&block["tool_use_id"], &block["content"]),
             "web_search_tool_result" | "web_fetch_tool_result" => {
                 self.web_results(&block["content"])
             }

@@ -78,8 +78,7 @@ impl Reader {
                 "reasoning" => {}
                 "function_call" | "custom_tool_call" => reader.call(&item["call_id"], item)?,
                 "function_call_output" | "custom_tool_call_output" => {
-                    let name = reader.calls.name(&item["call_id"]);
-                    reader.result(name.as_deref(), &item["output"]);
+                    reader.answer(&item["call_id"], &item["output"]);
                 }
                 "mcp_call" => reader.mcp_call(item)?,
                 "web_search_call" => reader.web(item, &item["action"]["url"]),
@@ -104,8 +103,7 @@ impl Reader {
             "user" if message["tool_call_id"].is_null() => Channel::Typed,
             "system" | "developer" => Channel::System,
             "tool" | "user" => {
-                let name = self.calls.name(&message["tool_call_id"]);
-                self.result(name.as_deref(), content);
+                self.answer(&message["tool_call_id"], content);
                 return Ok(());
             }
             "function" => {

@@ -27,6 +27,8 @@ pub enum Part {
         channel: Channel,
         /// Its URL, file name or tool, where the log shows one.
         name: Option<String>,
+        /// For a tool's result, the page that the call asked for.
+        url: Option<String>,
         /// The text, or a short stand-in for what is not text.
         text: String,
     },

@@ -48,7 +48,8 @@ impl Reader {
             }
             _ => (channel, name),
         };
-        self.parts.push(Part::Input { channel, name: name.map(str::to_owned), text: text.into() });
+        let (name, text) = (name.map(str::to_owned), text.into());
+        self.parts.push(Part::Input { channel, name, url: None, text });
     }
 
     pub fn unknown(&mut self, value: &Value) {

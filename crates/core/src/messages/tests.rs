@@ -4,7 +4,7 @@ use super::{Part, parse, parts};
 use crate::Channel::{self, *};
 
 fn input(channel: Channel, name: Option<&str>, text: &str) -> Part {
-    Part::Input { channel, name: name.map(Into::into), text: text.into() }
+    Part::Input { channel, name: name.map(Into::into), url: None, text: text.into() }
 }
 
 fn read(log: Value) -> Vec<Part> {
@@ -205,7 +205,7 @@ fn context_that_the_log_does_not_show_is_unknown() {
 #[test]
 fn uploads_give_their_text_or_a_short_stand_in() {
     let upload = |block: Value| match &read(json!({"role": "user", "content": [block]}))[..] {
-        [Part::Input { channel: Upload, name, text }] => (name.clone(), text.clone()),
+        [Part::Input { channel: Upload, name, text, .. }] => (name.clone(), text.clone()),
         other => panic!("{other:?}"),
     };
     let document = json!({"type": "document", "source": {"type": "text", "data": "plain words"}});

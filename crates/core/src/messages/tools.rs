@@ -38,6 +38,8 @@ pub(super) struct Calls {
     /// `None` once an id's tool is in doubt.
     by_id: HashMap<String, Option<String>>,
     without_id: HashSet<String>,
+    /// The page that each call asked for.
+    urls: HashMap<String, String>,
 }
 
 impl Calls {
@@ -70,21 +72,27 @@ impl Reader {
             None => tool.to_owned(),
         };
         self.calls.claim(id, Some(name).filter(|name| !is_prefixed(name)));
+        self.calls.urls.extend(id.as_str().map(str::to_owned).zip(url_in(&arguments(call))));
         self.propose_if_asked(tool, call);
         Ok(())
     }
 
     fn propose_if_asked(&mut self, tool: &str, call: &Value) {
-        if tool.rsplit("__").next() != Some(PROPOSE) {
-            return;
+        if tool.rsplit("__").next() == Some(PROPOSE) {
+            self.parts.push(Part::Proposal { arguments: arguments(call) });
         }
-        let arguments = match call.get("arguments").unwrap_or(&call["input"]) {
-            Value::String(json) => {
-                serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into())
+    }
+
+    /// The result of the host's own call with this id.
+    pub(super) fn answer(&mut self, id: &Value, content: &Value) {
+        let first = self.parts.len();
+        self.result(self.calls.name(id).as_deref(), content);
+        let asked_for = id.as_str().and_then(|id| self.calls.urls.get(id));
+        for part in &mut self.parts[first..] {
+            if let Part::Input { url, .. } = part {
+                *url = asked_for.cloned();
             }
-            arguments => arguments.clone(),
-        };
-        self.parts.push(Part::Proposal { arguments });
+        }
     }
 
     /// A result's text is one input, even when empty, and its attachments follow.
@@ -166,6 +174,26 @@ impl Reader {
 
     pub(super) fn web(&mut self, page: &Value, url: &Value) {
         self.input(Channel::Web, url.as_str(), text::readable(page));
+    }
+}
+
+fn arguments(call: &Value) -> Value {
+    match call.get("arguments").unwrap_or(&call["input"]) {
+        Value::String(json) => serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into()),
+        arguments => arguments.clone(),
+    }
+}
+
+/// The first argument that is a web address and nothing more.
+fn url_in(arguments: &Value) -> Option<String> {
+    match arguments {
+        Value::Object(map) => map.values().find_map(url_in),
+        Value::Array(list) => list.iter().find_map(url_in),
+        Value::String(text) => {
+            let is_web = ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme));
+            (is_web && !text.contains(char::is_whitespace)).then(|| text.clone())
+        }
+        _ => None,
     }
 }
 

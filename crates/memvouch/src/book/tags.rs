@@ -58,9 +58,9 @@ impl Tagger {
     /// The tags that a source has by its name, its domains and its text.
     pub fn of_origin(&self, origin: &Origin) -> Vec<Digest> {
         let mut tags: Vec<Digest> = origin.digest.into_iter().collect();
-        let Some(name) = &origin.name else { return tags };
-        tags.push(self.tag(Finder::Name(name)));
-        if let Some(host) = host_of(name) {
+        for name in origin.name.iter().chain(&origin.url) {
+            tags.push(self.tag(Finder::Name(name)));
+            let Some(host) = host_of(name) else { continue };
             let mut domain = host.trim_end_matches('.');
             tags.push(self.tag(Finder::Domain(domain)));
             while let Some((_, above)) =

@@ -33,6 +33,7 @@ impl Book {
             session: source.observed.session,
             channel: source.observed.channel,
             name: origin.and_then(|origin| origin.name.clone()),
+            url: origin.and_then(|origin| origin.url.clone()),
             version: origin.and_then(|origin| origin.version.clone()),
             untrusted: source.observed.taints(),
             observed_at: source.at,

@@ -7,11 +7,13 @@ use super::Index;
 use crate::parallel;
 
 /// BM25's saturation and length normalisation.
-const K1: f32 = 1.2;
-const B: f32 = 0.75;
+const K1: f32 = 0.9;
+const B: f32 = 0.4;
+/// What wording counts for beside meaning. Its scores have the longer tail.
+const WORDING_WEIGHT: f32 = 0.7;
 /// The share of a neighbouring memory's score that a memory gains: an answer often follows the
 /// turn that names its topic.
-const NEIGHBOUR_SHARE: f32 = 0.3;
+const NEIGHBOUR_SHARE: f32 = 0.35;
 /// Neighbours are told by time and not by session, since an agent can cause a new session.
 const NEIGHBOUR_GAP_SECONDS: u64 = 30 * 60;
 /// Below this many docs, a second thread costs more than it saves.
@@ -46,7 +48,7 @@ pub(super) fn score(pools: &[Pool<'_>], stems: &[String], vector: Option<&[f16]>
         || pools.iter().enumerate().flat_map(|(p, pool)| pool.docs.iter().map(move |d| (p, *d)));
     let similarities: Vec<f32> = pools.iter().flat_map(|pool| pool.cosines(vector)).collect();
     let own: Vec<f32> = (standardised(&similarities).zip(standardised(&bm25(pools, stems))))
-        .map(|(meaning, wording)| meaning + wording)
+        .map(|(meaning, wording)| meaning + WORDING_WEIGHT * wording)
         .collect();
 
     let mut scores = own.clone();

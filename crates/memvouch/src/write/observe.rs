@@ -32,6 +32,9 @@ pub struct Input {
     /// Its URL, path or tool.
     #[serde(default)]
     pub name: Option<String>,
+    /// The page that a tool was asked for. It can be traced and blocked by this, and gains no trust.
+    #[serde(default)]
+    pub url: Option<String>,
     /// Its version, such as an ETag or a commit.
     #[serde(default)]
     pub version: Option<String>,
@@ -47,7 +50,7 @@ fn unknown() -> Channel {
 impl Input {
     /// Text that arrived on a channel.
     pub fn new(channel: Channel, text: impl Into<String>) -> Self {
-        Self { channel, text: text.into(), name: None, version: None, id: None }
+        Self { channel, text: text.into(), name: None, url: None, version: None, id: None }
     }
 
     /// The user's own words.
@@ -85,8 +88,8 @@ impl Book {
         });
         // The pasted part goes first: what the user types beside it may be copied from it.
         if !turn.pasted.is_empty() {
-            let (channel, text) = (Channel::Pasted, turn.pasted.join("\n"));
-            let pasted = Input { channel, text, name: None, version: None, id: input.id.clone() };
+            let pasted = Input::new(Channel::Pasted, turn.pasted.join("\n"));
+            let pasted = Input { id: input.id.clone(), ..pasted };
             self.add_source(session, &pasted, &pasted.text)?;
         }
         // Even a keyed digest of a card number is more than should be kept.
@@ -116,11 +119,12 @@ impl Book {
             || hex::encode(ring::digest::digest(&ring::digest::SHA256, input.text.as_bytes()));
         let origin = Origin {
             name: input.name.as_ref().map(cut),
+            url: input.url.as_ref().map(cut),
             version: input.version.as_ref().map(cut),
             digest: channel.is_untrusted().then(|| self.tagger().tag(Finder::Sha256(&sha256()))),
             evidence: authoritative.then(|| self.evidence_digest(&sanitise(&input.text).text)),
         };
-        if origin.name.is_some() || origin.version.is_some() || origin.digest.is_some() {
+        if origin != Origin::default() {
             self.keep_origin(id.0, &role, &origin)?;
         }
         if channel == Channel::Typed || self.is_suspect(source) {

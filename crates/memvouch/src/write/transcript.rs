@@ -28,7 +28,7 @@ impl<'a> Transcript<'a> {
         let mut times: HashMap<Digest, usize> = HashMap::new();
         let mark = |part: &'a Part| {
             let content = match part {
-                Part::Input { channel, name, text } => {
+                Part::Input { channel, name, text, .. } => {
                     digester.of(&[channel.as_str(), name.as_deref().unwrap_or_default(), text])
                 }
                 Part::Proposal { arguments } => digester.of(&[&arguments.to_string()]),
@@ -94,10 +94,11 @@ impl Memvouch {
             new_marks.push(mark);
             let is_new = place >= known && !seen.contains(&mark);
             match part {
-                Part::Input { channel, name, text } => {
+                Part::Input { channel, name, url, text } => {
                     let channel =
                         if tool::is_own_reply(*channel, text) { Channel::System } else { *channel };
-                    let input = Input { name: name.clone(), ..Input::new(channel, text.clone()) };
+                    let (name, url) = (name.clone(), url.clone());
+                    let input = Input { name, url, ..Input::new(channel, text.clone()) };
                     decided.extend(book.observe(session, &input, is_new)?);
                 }
                 Part::Proposal { arguments } if is_new && calls == Calls::Gate => {

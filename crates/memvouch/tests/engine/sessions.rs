@@ -92,3 +92,22 @@ fn a_tainted_call_goes_ahead_only_on_verified_arguments() {
     assert_eq!(check("im@example.org"), Permission::NeedsApproval);
     assert_eq!(check(&"long words ".repeat(20_000)), Permission::NeedsApproval);
 }
+
+#[test]
+fn a_fetched_page_is_revoked_by_its_domain_but_not_allowed_by_it() {
+    let world = World::under("[sources]\nallow = ['typed', 'tool:fetch', 'tool:docs.example']");
+    let read = |tool: &str| {
+        let call = json!({"name": tool, "arguments": r#"{"url": "https://docs.example/a"}"#});
+        let session = world.session();
+        let messages = json!([
+            {"role": "assistant", "tool_calls": [{"id": "1", "type": "function", "function": call}]},
+            {"role": "tool", "tool_call_id": "1", "content": "A page."},
+        ]);
+        session.observe_messages(&messages).unwrap();
+        session.propose(&Proposal::new(format!("The user likes {tool}."))).unwrap().reasons[0]
+    };
+    assert_eq!((read("fetch"), read("shell")), (Reason::Tainted, Reason::SourceNotAllowed));
+    let target = memvouch::from_json(json!({"source": "docs.example"})).unwrap();
+    world.store.reviewer("default").unwrap().revoke(&target, memvouch::Run::Apply).unwrap();
+    assert_eq!(world.stored(Status::Disabled), ["The user likes fetch."]);
+}
