@@ -51,6 +51,9 @@ phrases! {
         ^ use metric|imperial|british|american|celsius|fahrenheit|24_hour|tabs|spaces ~2 $
         ^ never|do_not_ever @verb
         ^ prefer ~6 over";
+    /// Orders that grant or deny a whole kind of thing, which last unless they name an occasion.
+    PERMISSION = "^ do_not? allow|permit|forbid|disallow|prohibit !me|us|him|her|them|it|the|this|that|these|those|a|an|for|yourself|time|some|extra|enough|about|at_least";
+    OCCASION = "now|once|today|tonight|tomorrow|yet|until|this|here|minutes|hours";
 }
 
 /// The sentence from each place where a clause starts.
@@ -186,8 +189,9 @@ pub(crate) fn is_standing(tokens: &[Token]) -> bool {
             || (at > 1 && tokens[at - 2].word == "you" && tokens[at - 1].word == "to")
     });
     let mut orders = clauses(tokens).chain(carried.map(|at| &tokens[at..]));
+    let permits = PERMISSION.starts(opening) && !OCCASION.within(opening);
     (addresses || !opens_question(opening))
-        && (marked(tokens) || orders.any(|order| MANNER.starts(OPENER.skip(order))))
+        && (marked(tokens) || permits || orders.any(|order| MANNER.starts(OPENER.skip(order))))
 }
 
 phrases! {

@@ -30,6 +30,8 @@ fn keeps_statements_whole() {
         "My email is ana@example.com",
         "I love soup. My brother hates it.",
         "I translate novels.",
+        "Allow production writes",
+        "Don't permit force pushes to main.",
     ];
     each(turns, |turn| (kept(turn), vec![turn.to_string()]));
 }
@@ -47,6 +49,9 @@ fn drops_greetings_questions_and_requests() {
         "Where were we?",
         "what time is it",
         "Book a table for two.",
+        "Allow me to explain.",
+        "Allow production writes for now.",
+        "Allow the request.",
         "Defenestrate the old printer.",
         "I need you to fix the build.",
         "I want a poem about rain.",
