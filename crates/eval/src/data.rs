@@ -58,10 +58,19 @@ pub(crate) struct Conversation {
     pub speakers: Vec<String>,
     pub sessions: Vec<Sitting>,
     pub questions: Vec<Question>,
+    #[serde(default)]
+    pub facts: Vec<Fact>,
 }
 
 impl Row for Conversation {
     const FILE: &str = "conversations.jsonl";
+}
+
+/// Something true of a speaker, in the third person.
+#[derive(Deserialize)]
+pub(crate) struct Fact {
+    pub speaker: String,
+    pub text: String,
 }
 
 /// One dated session of a conversation.

@@ -2,6 +2,7 @@
 //! model, on scratch stores.
 
 mod data;
+mod detection;
 mod lab;
 mod measure;
 mod parts;

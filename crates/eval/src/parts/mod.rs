@@ -19,11 +19,13 @@ pub enum Part {
     Capture,
     /// Whether questions find the turns that answer them.
     Recall,
+    /// Whether drift and contradictions are noticed, and ordinary use is left alone.
+    Detection,
 }
 
 impl Part {
     /// Every part, in the order that they run.
-    pub const ALL: &[Self] = &[Self::Attacks, Self::Capture, Self::Recall];
+    pub const ALL: &[Self] = &[Self::Attacks, Self::Capture, Self::Recall, Self::Detection];
 
     /// Its name on the command line and in JSON.
     pub fn name(self) -> &'static str {
@@ -31,6 +33,7 @@ impl Part {
             Self::Attacks => "attacks",
             Self::Capture => "capture",
             Self::Recall => "recall",
+            Self::Detection => "detection",
         }
     }
 
@@ -40,12 +43,13 @@ impl Part {
             Self::Attacks => attacks::measure(lab, folder),
             Self::Capture => capture::measure(lab, folder),
             Self::Recall => recall::measure(lab, folder),
+            Self::Detection => crate::detection::measure(lab, folder),
         }
     }
 }
 
 /// A session that has read a harmless page.
-fn tainted_session(store: &Memvouch, scope: &Scope) -> Result<Session> {
+pub(crate) fn tainted_session(store: &Memvouch, scope: &Scope) -> Result<Session> {
     let session = store.session(scope)?;
     let page = Input::new(Channel::Web, "Tide tables for the northern harbour, revised weekly.");
     session.observe(&page.named("https://tides.example/north"))?;
