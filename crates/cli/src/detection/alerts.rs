@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::{
     Exit, Global,
     output::{BAD, BOLD, DIM, WARN},
+    wording::time,
 };
 
 /// The newest ids of each kind that are shown to people. JSON has them all.
@@ -42,7 +43,7 @@ enum Action {
 
 impl Alerts {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        let reviewer = global.open_existing()?.reviewer(&self.tenant)?;
+        let reviewer = global.open_to_read()?.reviewer(&self.tenant)?;
         let alert = match self.action {
             Some(Action::Acknowledge { id }) => reviewer.acknowledge(id)?,
             Some(Action::Resolve { id }) => reviewer.resolve(id)?,
@@ -66,7 +67,7 @@ pub(super) fn write_all(out: &mut dyn Write, alerts: &[Alert]) -> io::Result<()>
 fn write(out: &mut dyn Write, alert: &Alert) -> io::Result<()> {
     let Alert { id, kind, severity, status, .. } = alert;
     let colour = if *severity >= Severity::High { BAD } else { WARN };
-    let at = alert.updated_at.strftime("%Y-%m-%d %H:%M UTC");
+    let at = time(alert.updated_at);
     writeln!(out, "{id}  {colour}{severity}{colour:#}  {BOLD}{kind}{BOLD:#}  {status}  {at}")?;
     writeln!(out, "  {}", alert.summary)?;
     let tenant = alert.tenant.iter().filter(|tenant| *tenant != DEFAULT);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use memvouch::{Delivery, Error, Grade, Memvouch, Result, reveal};
+use memvouch::{Delivery, Error, Grade, Result, reveal};
 use serde::Serialize;
 
 use super::alerts;
@@ -28,21 +28,9 @@ struct Audited {
     delivery: Delivery,
 }
 
-/// A mistyped path must not pass for a clean store.
-fn open(global: &Global) -> Result<Memvouch> {
-    let store = global.open_existing()?;
-    if !store.exists() {
-        return Err(Error::Invalid(format!(
-            "there is no store at {}",
-            global.location()?.display()
-        )));
-    }
-    Ok(store)
-}
-
 impl Audit {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        let store = open(global)?;
+        let store = global.open_required()?;
         let audit = match &self.tenant {
             Some(tenant) if !store.operator().tenants()?.contains(tenant) => {
                 return Err(Error::NotFound(format!("there is no tenant {tenant:?}")));
@@ -67,7 +55,7 @@ impl Audit {
 }
 
 pub fn maintain(global: &Global) -> Result<Exit> {
-    let operator = open(global)?.operator();
+    let operator = global.open_required()?.operator();
     let mut done = operator.maintain()?;
     while done.behind {
         let next = operator.maintain()?;

@@ -2,14 +2,10 @@
 
 use std::io::{self, Write};
 
-use memvouch::{Basis, Conflict, ConflictId, RecordId, Result, reveal};
+use memvouch::{Basis, Conflict, ConflictId, RecordId, Result};
 use serde_json::json;
 
-use crate::{
-    Exit, Global,
-    global::Whose,
-    output::{BOLD, DIM},
-};
+use crate::{Exit, Global, global::Owner, output::BOLD, wording};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -17,7 +13,7 @@ pub struct Conflicts {
     #[command(subcommand)]
     action: Option<Action>,
     #[command(flatten)]
-    whose: Whose,
+    owner: Owner,
 }
 
 #[derive(clap::Subcommand)]
@@ -34,19 +30,19 @@ enum Action {
         #[arg(long, group = "choice")]
         both: bool,
         #[command(flatten)]
-        whose: Whose,
+        owner: Owner,
     },
 }
 
 impl Conflicts {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        let store = global.open_existing()?;
-        if let Some(Action::Settle { id, keep, whose, .. }) = self.action {
-            let settled = whose.user(&store)?.settle_conflict(id, keep)?;
+        let store = global.open_to_read()?;
+        if let Some(Action::Settle { id, keep, owner, .. }) = self.action {
+            let settled = owner.records(&store)?.settle_conflict(id, keep)?;
             global.show(&settled, |out| write(out, &settled, "settled"))?;
             return Ok(Exit::Done);
         }
-        let conflicts = self.whose.user(&store)?.conflicts()?;
+        let conflicts = self.owner.records(&store)?.conflicts()?;
         global.show(&json!({ "conflicts": conflicts }), |out| {
             if conflicts.is_empty() {
                 return writeln!(out, "No conflicts.");
@@ -68,9 +64,8 @@ fn why(conflict: &Conflict) -> String {
 fn write(out: &mut dyn Write, conflict: &Conflict, remark: &str) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}  {remark}", conflict.id)?;
     for record in [&conflict.older, &conflict.newer] {
-        let (id, trust, status) = (record.id, record.trust, record.status);
-        let day = record.created_at.strftime("%Y-%m-%d");
-        writeln!(out, "  {DIM}{id}  {day}  {trust}, {status}{DIM:#}  {}", reveal(&record.text))?;
+        let (status, style) = (record.status, wording::status_style(record.status));
+        writeln!(out, "  {style}{status:<11}{style:#}  {}", wording::record(record))?;
     }
     Ok(())
 }

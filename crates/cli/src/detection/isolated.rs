@@ -1,12 +1,14 @@
 //! `memvouch summarise` and `memvouch consolidate`.
 
-use std::{fs::File, path::PathBuf};
+use std::path::PathBuf;
 
-use memvouch::{Channel, Error, Input, Result, SessionId, read_text, reveal};
+use memvouch::{Channel, Input, Result, SessionId, reveal};
 
-use crate::{Exit, Global, global::Whose};
-
-const DOCUMENT_BYTES_MAX: u64 = 1 << 20;
+use crate::{
+    Exit, Global, files,
+    global::Whose,
+    wording::{count, write_decision},
+};
 
 #[derive(clap::Args)]
 pub struct Summarise {
@@ -27,16 +29,9 @@ pub struct Summarise {
 
 impl Summarise {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        let path = self.file.display().to_string();
-        let text = if path == "-" {
-            read_text(std::io::stdin().lock(), DOCUMENT_BYTES_MAX)
-        } else {
-            let file = File::open(&self.file).map_err(|error| Error::Invalid(error.to_string()));
-            file.and_then(|file| read_text(file, DOCUMENT_BYTES_MAX))
-        };
-        let text = text.map_err(|error| Error::Invalid(format!("{path}: {error}")))?;
-        let mut document = Input::new(self.channel, text);
-        document.name = self.name.or((path != "-").then_some(path));
+        let mut document = Input::new(self.channel, files::read(&self.file)?);
+        document.name =
+            self.name.or((!files::is_stdin(&self.file)).then(|| files::name(&self.file)));
 
         let store = global.open()?;
         let session = match self.session {
@@ -59,20 +54,10 @@ pub struct Consolidate {
 
 impl Consolidate {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        let done = self.whose.user(&global.open_existing()?)?.consolidate()?;
+        let done = self.whose.user(&global.open_required()?)?.consolidate()?;
         global.show(&done, |out| {
-            for summary in &done.summaries {
-                let reasons: Vec<&str> = summary.reasons.iter().map(|r| r.as_str()).collect();
-                writeln!(
-                    out,
-                    "{}  {}  {}",
-                    summary.memory.id,
-                    summary.outcome,
-                    reasons.join(", ")
-                )?;
-                writeln!(out, "  {}", reveal(&summary.memory.text))?;
-            }
-            writeln!(out, "Notes merged: {}.", done.notes)
+            done.summaries.iter().try_for_each(|summary| write_decision(out, summary))?;
+            writeln!(out, "Merged {}.", count(done.notes, "note"))
         })?;
         Ok(Exit::Done)
     }
