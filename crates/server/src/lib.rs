@@ -10,6 +10,7 @@ mod input;
 mod limits;
 mod listen;
 mod logs;
+mod maintenance;
 mod metrics;
 mod openapi;
 mod page;

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use axum::http::Method;
-use memvouch::{IncidentId, RecordId, SessionId, TokenId};
+use memvouch::{AlertId, ConflictId, IncidentId, RecordId, SessionId, TokenId};
 use schemars::{SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
@@ -101,6 +101,8 @@ fn path_parameter(path: &str, generator: &mut SchemaGenerator) -> Option<Value> 
         "session" => generator.subschema_for::<SessionId>(),
         "memory" => generator.subschema_for::<RecordId>(),
         "incident" => generator.subschema_for::<IncidentId>(),
+        "alert" => generator.subschema_for::<AlertId>(),
+        "conflict" => generator.subschema_for::<ConflictId>(),
         "token" => generator.subschema_for::<TokenId>(),
         _ => generator.subschema_for::<String>(),
     };

@@ -8,7 +8,10 @@ use std::{fmt, fs::OpenOptions, io::Write, num::NonZeroU32, path::Path, sync::Ar
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use jiff::Timestamp;
 use memvouch::{Actor, Bearer, Error, Result, TokenId};
-use memvouch_core::event::{Act, Change, Event};
+use memvouch_core::{
+    detect::Watched,
+    event::{Act, Change, Event},
+};
 use memvouch_store::Batch;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -82,7 +85,6 @@ impl SecurityLog {
     /// Reports the changes in a batch that has become durable.
     pub fn committed(&self, batch: &Batch) {
         let caller = CALLER.try_with(Caller::to_json).unwrap_or_default();
-        let named = |id: &String| (!id.is_empty()).then(|| id.clone());
         let scope = json!({ "tenant": named(&batch.log.tenant), "user": named(&batch.log.user) });
         let events = batch.events.iter().filter_map(|row| serde_json::from_str(&row.payload).ok());
         for change in events.flat_map(|event: Event| event.changes) {
@@ -122,6 +124,11 @@ impl SecurityLog {
     }
 }
 
+/// The empty name is that of a whole tenant's or store's log.
+fn named(id: &str) -> Option<&str> {
+    (!id.is_empty()).then_some(id)
+}
+
 /// The event for a change, unless it is routine.
 fn describe(change: &Change) -> Option<(&'static str, Value)> {
     Some(match change {
@@ -157,6 +164,16 @@ fn describe(change: &Change) -> Option<(&'static str, Value)> {
         Change::Blocked(digest, true) => ("source_blocked", json!({ "digest": digest })),
         Change::Blocked(digest, false) => ("source_unblocked", json!({ "digest": digest })),
         Change::IncidentOpened(id) => ("incident_opened", json!({ "incident": id })),
+        Change::Watched(Watched::Raised(it)) => (
+            "alert_raised",
+            json!({
+                "alert": it.id, "kind": it.kind, "severity": it.severity,
+                "user": named(&it.user), "memories": it.memories,
+            }),
+        ),
+        Change::Watched(Watched::Handled(id, status)) => {
+            ("alert_handled", json!({ "alert": id, "status": status }))
+        }
         Change::Cleared(_) => ("user_forgotten", Value::Null),
         _ => return None,
     })

@@ -1,6 +1,6 @@
 //! A server's life: open the store, listen, keep house, and drain.
 
-use std::{net::SocketAddr, path::Path, sync::Arc, time::Duration};
+use std::{net::SocketAddr, path::Path, sync::Arc};
 
 use axum::{
     Router,
@@ -16,11 +16,16 @@ use tower_http::catch_panic::CatchPanicLayer;
 use url::Url;
 
 use crate::{
-    Settings, dispatch::dispatch, failure::Failure, listen, logs, probes, routes, service::Service,
+    Settings,
+    dispatch::dispatch,
+    failure::Failure,
+    listen, logs,
+    maintenance::{self, Repeating},
+    probes, routes,
+    service::Service,
 };
 
-const MAINTENANCE_PAUSE: Duration = Duration::from_secs(5);
-/// Threads beyond the API's workers, for the console, MCP, probes and maintenance.
+/// Threads beyond the API's workers, for the console, MCP and probes.
 const SPARE_THREADS: usize = 64;
 
 /// A server that has its store open and its port bound.
@@ -29,6 +34,7 @@ pub struct Server {
     address: SocketAddr,
     router: Router,
     service: Arc<Service>,
+    maintenance: bool,
     runtime: Runtime,
 }
 
@@ -55,7 +61,7 @@ impl Server {
         }
         let service = Arc::new(Service::open(location, options, settings, public_url)?);
         let router = runtime.block_on(async { router(&service, hosts) });
-        Ok(Self { listener, address, router, service, runtime })
+        Ok(Self { listener, address, router, service, maintenance: settings.maintenance, runtime })
     }
 
     /// Where it listens.
@@ -78,13 +84,21 @@ impl Server {
 
     /// Serves until `stop` ends. It returns once every write that it accepted is durable.
     pub fn run(self, stop: impl Future<Output = ()>) {
-        let Self { listener, address, router, service, runtime } = self;
+        let Self { listener, address, router, service, maintenance, runtime } = self;
         tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
         if !address.ip().is_loopback() && !service.public_url.starts_with("https:") {
             tracing::warn!("tokens cross the network in the clear: put a TLS proxy in front");
         }
-        runtime.spawn(maintain(Arc::clone(&service)));
+        let shared = Arc::clone(&service);
+        let background = (
+            Repeating::start(move || {
+                shared.tidy();
+                false
+            }),
+            maintenance.then(|| maintenance::detection(service.engine.operator())),
+        );
         runtime.block_on(listen::serve(listener, router, service.timeout, stop));
+        drop(background);
         runtime.shutdown_timeout(service.timeout);
         service.queue.close();
         tracing::info!("stopped");
@@ -110,14 +124,6 @@ fn origin(text: &str) -> Result<Url> {
             "the public URL must be like https://memory.example.com, with no path".into(),
         )
     })
-}
-
-async fn maintain(service: Arc<Service>) {
-    loop {
-        tokio::time::sleep(MAINTENANCE_PAUSE).await;
-        let service = Arc::clone(&service);
-        _ = tokio::task::spawn_blocking(move || service.maintain()).await;
-    }
 }
 
 fn router(service: &Arc<Service>, hosts: Vec<String>) -> Router {

@@ -104,8 +104,8 @@ impl Service {
         Ok(bearer)
     }
 
-    /// The work that no request asks for.
-    pub fn maintain(&self) {
+    /// Drops quiet tokens' counts, and fetches the identity provider's keys when they are old.
+    pub fn tidy(&self) {
         self.rates.tidy();
         self.identities.iter().for_each(Identities::keep_fresh);
     }

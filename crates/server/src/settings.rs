@@ -14,6 +14,8 @@ pub struct Settings {
     pub identity_provider: Option<IdentityProvider>,
     /// The file that security events are appended to.
     pub security_log: Option<PathBuf>,
+    /// Whether this server does background work: alerts, webhooks, models and the nightly audit.
+    pub maintenance: bool,
     /// Requests a minute for each host's, reviewer's or operator's token.
     pub rate_limit: NonZeroU32,
     /// Requests a minute for each agent's or user's token.
@@ -33,6 +35,7 @@ impl Default for Settings {
             public_url: None,
             identity_provider: None,
             security_log: None,
+            maintenance: true,
             rate_limit: const { NonZeroU32::new(60_000).unwrap() },
             agent_rate_limit: const { NonZeroU32::new(600).unwrap() },
             concurrency: const { NonZeroU32::new(256).unwrap() },

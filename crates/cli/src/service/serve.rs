@@ -24,6 +24,9 @@ pub struct Serve {
     /// Append security events as JSON Lines to this file, or to standard output for -
     #[arg(long, env = "MEMVOUCH_SECURITY_LOG", value_name = "FILE")]
     security_log: Option<PathBuf>,
+    /// Leave alerts, webhooks, model work and the nightly audit to other servers
+    #[arg(long)]
+    no_maintenance: bool,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -98,6 +101,7 @@ impl Serve {
         settings.listen = self.listen;
         settings.public_url = self.public_url;
         settings.security_log = self.security_log;
+        settings.maintenance = !self.no_maintenance;
         settings.identity_provider = self.jwt.provider();
         settings.rate_limit = self.limits.rate_limit;
         settings.agent_rate_limit = self.limits.agent_rate_limit;

@@ -1,5 +1,6 @@
 //! The API. Each handler turns arguments into one call on the caller's [`memvouch::Bearer`].
 
+mod detection;
 mod memories;
 mod operator;
 mod review;
@@ -10,7 +11,13 @@ use memvouch::Run;
 use crate::route::Route;
 
 pub(crate) fn all() -> Vec<Route> {
-    let tables = [sessions::routes(), memories::routes(), review::routes(), operator::routes()];
+    let tables = [
+        sessions::routes(),
+        memories::routes(),
+        review::routes(),
+        detection::routes(),
+        operator::routes(),
+    ];
     tables.into_iter().flatten().collect()
 }
 

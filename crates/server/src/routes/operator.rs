@@ -130,11 +130,14 @@ fn rule(call: &Call<'_>, Rule { text, user, role }: Rule) -> Result<Decision> {
     call.bearer.operator()?.set_rule(call.bearer.tenant(), user.as_deref(), role, &text)
 }
 
-/// The policy, with the keys of its TOML file.
+/// The policy, with the keys of its TOML file. Webhooks and chat endpoints are left empty.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Policy")]
 struct PolicyInForce(#[schemars(with = "Map<String, Value>")] Policy);
 
 fn policy(call: &Call<'_>, _: Empty) -> Result<PolicyInForce> {
-    Ok(PolicyInForce(call.service.engine.policy().clone()))
+    // They may name other tenants, and a URL can be a secret.
+    let mut policy = call.service.engine.policy().clone();
+    (policy.webhooks, policy.models) = Default::default();
+    Ok(PolicyInForce(policy))
 }

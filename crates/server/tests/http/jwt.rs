@@ -1,11 +1,6 @@
 //! JWTs from an identity provider, signed here by another library than the one that checks them.
 
-use std::{
-    io::{BufRead, BufReader, Write},
-    net::TcpListener,
-    sync::mpsc,
-    thread,
-};
+use std::sync::{Arc, Mutex};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use memvouch::{Options, Timestamp};
@@ -122,20 +117,13 @@ fn a_jwt_that_is_wrong_in_any_way_is_refused() {
 #[test]
 fn keys_from_a_url_follow_a_rotation() {
     let (old, new) = (Signer::new("old"), Signer::new("new"));
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/keys", listener.local_addr().unwrap());
-    let (publish, published) = mpsc::channel();
-    [&old, &new].iter().for_each(|signer| publish.send(signer.jwks()).unwrap());
-    thread::spawn(move || {
-        for (body, stream) in published.iter().zip(listener.incoming()) {
-            let mut stream = stream.unwrap();
-            BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
-            let head = format!("HTTP/1.1 200 OK\r\nContent-Length: {}", body.len());
-            write!(stream, "{head}\r\n\r\n{body}").unwrap();
-        }
-    });
+    let published = Arc::new(Mutex::new(old.jwks()));
+    let served = Arc::clone(&published);
+    let url = stand_in(move |_| served.lock().unwrap().clone());
     let world = World::with(|settings, _| settings.identity_provider = Some(provider(&url)));
     let status = |signer: &Signer| world.client(&signer.sign(json!({}))).get("/v1/whoami").status;
+    assert_eq!(status(&old), 200);
+    *published.lock().unwrap() = new.jwks();
     until(|| status(&new) == 200);
     assert_eq!(status(&old), 401);
 }

@@ -1,6 +1,7 @@
 //! The service over real sockets, on real stores with the real model.
 
 mod access;
+mod detection;
 mod jwt;
 mod limits;
 mod operations;
@@ -14,4 +15,4 @@ mod world;
 use memvouch::{Actor, Status};
 use serde_json::{Value, json};
 
-use world::{Client, Reply, World, texts, until};
+use world::{Client, Reply, World, stand_in, texts, until};

@@ -40,6 +40,7 @@ impl World {
         let (mut settings, mut options) = (Settings::default(), Options::default());
         settings.listen = "127.0.0.1:0".into();
         settings.security_log = Some(folder.path().join("security.jsonl"));
+        settings.maintenance = false;
         settings.timeout = Duration::from_secs(300);
         options.keyring = Some(KeySource::Text("5a".repeat(32)));
         options.checkpoints = Some(folder.path().join("checkpoints"));
@@ -194,6 +195,16 @@ impl Reply {
         assert_eq!((self.status, error["code"].as_str()), (status, Some(code)), "{}", self.text);
         error["message"].as_str().unwrap().into()
     }
+}
+
+/// The URL of another party on loopback, which answers each request's body as told.
+pub fn stand_in(answer: impl Fn(String) -> String + Clone + Send + Sync + 'static) -> String {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let router = axum::Router::new().fallback(move |body| std::future::ready(answer(body)));
+    thread::spawn(move || runtime.block_on(async { axum::serve(listener, router).await }));
+    url
 }
 
 pub fn texts(records: &Value) -> Vec<&str> {
