@@ -29,7 +29,7 @@ fn security_events_and_metrics_say_what_happened_and_hold_no_text() {
     let proposed = agent.post(&format!("{session}/propose"), json!({"text": text}));
     agent.get("/v1/export?user=Quokka").fails(403, "forbidden");
     world.client("Quokka").get("/v1/memories/Quokka").fails(401, "unauthenticated");
-    world.anonymous().get("/Quokka").fails(404, "not_found");
+    world.anonymous().get("/v1/Quokka").fails(404, "not_found");
     host.post(&format!("{session}/deny"), json!({"tool": "Quokka"})).ok();
     for dry_run in [true, false] {
         reviewer.post("/v1/revoke", json!({"memory": proposed.memory(), "dry_run": dry_run})).ok();
