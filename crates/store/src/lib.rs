@@ -61,6 +61,11 @@ pub trait Reader {
 
     /// The users of the tenant whose logs carry the tag, sorted and distinct.
     fn tagged(&self, tenant: &str, tag: u64) -> Result<Vec<String>>;
+
+    /// The keys under which the log carries the tag, in no set order.
+    fn keys_tagged(&self, log: &LogId, tag: u64) -> Result<Vec<BodyKey>> {
+        Ok(self.tags(log)?.into_iter().filter(|row| row.tag == tag).map(|row| row.key).collect())
+    }
 }
 
 /// A database of logs. Each read sees all that was committed before it began.

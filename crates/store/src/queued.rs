@@ -8,7 +8,8 @@ use std::sync::Arc;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::{
-    Batch, BodyQuery, BodyRow, EventRow, Fence, LogId, Reader, Result, Store, StoreError, TagRow,
+    Batch, BodyKey, BodyQuery, BodyRow, EventRow, Fence, LogId, Reader, Result, Store, StoreError,
+    TagRow,
 };
 
 /// Bounds how long one transaction holds its locks. A single larger call is never split.
@@ -246,5 +247,9 @@ impl Reader for Queued {
 
     fn tagged(&self, tenant: &str, tag: u64) -> Result<Vec<String>> {
         self.inner.tagged(tenant, tag)
+    }
+
+    fn keys_tagged(&self, log: &LogId, tag: u64) -> Result<Vec<BodyKey>> {
+        self.inner.keys_tagged(log, tag)
     }
 }

@@ -52,6 +52,11 @@ macro_rules! reader {
                 let sql = "SELECT * FROM memvouch.list_tagged($1, $2)";
                 names(self, sql, &[(&tenant, Type::TEXT), (&tag.cast_signed(), Type::INT8)])
             }
+
+            fn keys_tagged(&self, log: &LogId, tag: u64) -> Result<Vec<BodyKey>> {
+                let sql = "SELECT kind, id FROM memvouch.read_tagged($1, $2, $3)";
+                select(self, sql, &in_log(log, &[(&tag.cast_signed(), Type::INT8)]), key)
+            }
         }
     };
 }

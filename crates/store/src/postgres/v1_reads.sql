@@ -53,6 +53,14 @@ BEGIN
     RETURN QUERY SELECT * FROM memvouch.tags WHERE tenant = of_tenant AND user_id = of_user;
 END $$;
 
+CREATE FUNCTION memvouch.read_tagged(of_tenant text, of_user text, of_tag bigint)
+RETURNS SETOF memvouch.tags LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM memvouch.enter(of_tenant, of_user, NULL);
+    RETURN QUERY SELECT * FROM memvouch.tags
+        WHERE tag = of_tag AND tenant = of_tenant AND user_id = of_user;
+END $$;
+
 -- These three look across logs. They run as the owner and give back names alone.
 
 CREATE FUNCTION memvouch.list_tenants()

@@ -43,6 +43,13 @@ macro_rules! reader {
                 let sql = distinct("user_id", "tags", "tenant = ?1 AND tag = ?2");
                 self.lend(|conn| names(conn, &sql, params![tenant, tag.cast_signed()]))
             }
+
+            fn keys_tagged(&self, log: &LogId, tag: u64) -> Result<Vec<BodyKey>> {
+                let sql = "SELECT kind, id FROM tags INDEXED BY tags_by_tag
+                           WHERE tenant = ?1 AND user_id = ?2 AND tag = ?3";
+                let params = params![log.tenant, log.user, tag.cast_signed()];
+                self.lend(|conn| select(conn, sql, params, key))
+            }
         }
     };
 }
