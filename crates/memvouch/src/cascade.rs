@@ -1,12 +1,20 @@
 //! Running one operation on many logs of a tenant, all or nothing.
 
-use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+use std::{
+    collections::{BTreeMap, BTreeSet, btree_map::Entry},
+    sync::Arc,
+};
 
 use jiff::Timestamp;
-use memvouch_store::{Batch, LogId};
+use memvouch_core::event::Change;
+use memvouch_store::{Batch, EventRow, LogId};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Error, Memvouch, Result, book::Book, cache::Borrowed};
+use crate::{
+    Error, Memvouch, Result,
+    book::{Book, Chain},
+    cache::Borrowed,
+};
 
 /// Whether a destructive operation is carried out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +34,8 @@ pub(crate) struct Cascade<'a> {
     /// Users who were passed over because their logs fail verification.
     pub damaged: BTreeSet<String>,
     books: BTreeMap<String, Borrowed<'a>>,
+    /// The logs that are replaced whole, each with the events that it starts from.
+    rewritten: BTreeMap<String, Vec<EventRow>>,
 }
 
 impl Cascade<'_> {
@@ -50,6 +60,17 @@ impl Cascade<'_> {
         }
     }
 
+    /// Opens a log that replaces all of the user's rows: these events, and then what is added.
+    /// Its epoch is above `epoch` and, by the clock, above any that another machine has seen.
+    pub fn rewrite(&mut self, user: &str, events: Vec<EventRow>, epoch: u64) -> Result<&mut Book> {
+        let book = self.open(user, |book| book.start_over(&events))?;
+        let by_clock = u64::try_from(book.now.as_microsecond()).unwrap_or(0);
+        let epoch = by_clock.max(epoch.max(book.ledger.epoch).saturating_add(1));
+        book.append(Change::Restored(epoch))?;
+        self.rewritten.insert(user.to_owned(), events);
+        self.book(user)
+    }
+
     /// The log, unless it is damaged: one such log must not keep the rest from being cleaned.
     pub fn sound_book(&mut self, user: &str) -> Result<Option<&mut Book>> {
         match self.book(user).map(drop) {
@@ -72,6 +93,17 @@ impl Cascade<'_> {
     }
 }
 
+impl Book {
+    /// Drops what the book holds, and reads these events in place of the store's.
+    fn start_over(&mut self, events: &[EventRow]) -> Result<()> {
+        self.reset();
+        let (parts, log) = (Arc::clone(&self.parts), self.log.clone());
+        let mut chain = Chain::new(&parts.keys, &log);
+        let read = events.iter().try_for_each(|row| self.follow_row(&mut chain, row.clone()));
+        read.inspect_err(|_| self.reset())
+    }
+}
+
 impl Memvouch {
     /// Runs `operation` with the tenant's other writers held back, and commits all that it did
     /// in one transaction. It must not embed, nor use [`Memvouch::read`] or [`Memvouch::write`].
@@ -81,27 +113,22 @@ impl Memvouch {
         run: Run,
         operation: impl FnOnce(&mut Cascade<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.cascade_with(tenant, run, operation, |book| book.is_dirty().then(|| book.batch()))
-    }
-
-    /// A cascade whose batches the caller makes, for a restore.
-    pub(crate) fn cascade_with<T>(
-        &self,
-        tenant: &str,
-        run: Run,
-        operation: impl FnOnce(&mut Cascade<'_>) -> Result<T>,
-        mut batch: impl FnMut(&mut Book) -> Option<Batch>,
-    ) -> Result<T> {
         let _turn = self.cache.gate(tenant).write();
         let fence = (run == Run::Apply).then(|| self.parts.store.fence(tenant)).transpose()?;
-        let (now, damaged, books) = (self.now(), BTreeSet::new(), BTreeMap::new());
-        let mut cascade = Cascade { engine: self, tenant, run, now, damaged, books };
+        let (damaged, books, rewritten) = Default::default();
+        let mut cascade =
+            Cascade { engine: self, tenant, run, now: self.now(), damaged, books, rewritten };
         let value = operation(&mut cascade)?;
         let Some(fence) = fence else { return Ok(value) };
 
-        let (books, batches): (Vec<&mut Book>, Vec<Batch>) = (cascade.books.values_mut())
-            .filter_map(|book| batch(book).map(|batch| (&mut **book, batch)))
-            .unzip();
+        let books: Vec<_> = cascade.books.values_mut().filter(|book| book.is_dirty()).collect();
+        let mut batches: Vec<Batch> = books.iter().map(|book| book.batch()).collect();
+        for batch in &mut batches {
+            if let Some(events) = cascade.rewritten.remove(&batch.log.user) {
+                batch.events.splice(..0, events);
+                (batch.after, batch.delete) = (None, Vec::new());
+            }
+        }
         fence.commit(&batches)?;
         for (book, batch) in books.into_iter().zip(&batches) {
             let checkpoint = book.settle(batch);

@@ -13,7 +13,11 @@ use std::{
 use memvouch_store::{Head, LogId};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, keys::Keys, private};
+use crate::{
+    Error, Result,
+    keys::{Keys, signer},
+    private,
+};
 
 const FORMAT: u32 = 1;
 const PURPOSE: &str = "checkpoint";
@@ -44,8 +48,8 @@ impl Checkpoint {
     }
 
     pub(crate) fn is_authentic(&self, keys: &Keys) -> Result<bool> {
-        let key_id = self.signature.split('.').next().unwrap_or_default();
-        Ok(keys.holding(key_id)?.verifies(PURPOSE, &self.message(), &self.signature))
+        let keys = keys.holding(signer(&self.signature))?;
+        Ok(keys.verifies(PURPOSE, &self.message(), &self.signature))
     }
 
     pub(crate) fn log(&self) -> LogId {

@@ -85,6 +85,7 @@ impl Book {
     /// Catches up with the store, and refuses a log that is altered, cut or older than it was.
     pub fn refresh(&mut self) -> Result<()> {
         let parts = Arc::clone(&self.parts);
+        parts.keys.keep_current()?;
         // Before the log, since a checkpoint may lag the log but never leads it.
         let checkpoint = parts.checkpoints.read(&parts.keys, &self.log)?;
         self.refresh_from(&*parts.store, checkpoint.into_iter().collect())?;

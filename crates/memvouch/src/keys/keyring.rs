@@ -3,6 +3,7 @@
 use std::{
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    time::SystemTime,
 };
 
 use jiff::Timestamp;
@@ -48,6 +49,13 @@ impl KeySource {
                     .into(),
             )),
         }
+    }
+
+    /// What changes whenever a keyring file does.
+    pub(super) fn stamp(&self) -> Option<(SystemTime, u64)> {
+        let Self::File(path) = self else { return None };
+        let file = path.metadata().ok()?;
+        Some((file.modified().ok()?, file.len()))
     }
 
     pub(crate) fn load(&self) -> Result<Keyring> {

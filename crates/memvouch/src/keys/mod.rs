@@ -2,18 +2,18 @@
 
 mod keyring;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::SystemTime};
 
 use memvouch_core::Digest;
 use memvouch_store::{EventRow, LogId};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use ring::{
     aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey},
     hmac,
     rand::{SecureRandom, SystemRandom},
 };
 
-use crate::Result;
+use crate::{Error, Result};
 pub use keyring::KeySource;
 pub(crate) use keyring::{Key, Keyring};
 
@@ -29,6 +29,11 @@ pub(crate) fn random_id() -> u64 {
     u64::from_be_bytes(random())
 }
 
+/// The id of the key that a signature from [`KeySet::sign`] claims.
+pub(crate) fn signer(signature: &str) -> &str {
+    signature.split('.').next().unwrap_or_default()
+}
+
 /// Hashes parts under a key. Each carries its length, so that no two lists collide.
 fn derive(key: &[u8; 32], parts: &[&str]) -> [u8; 32] {
     let mut hasher = blake3::Hasher::new_keyed(key);
@@ -42,12 +47,15 @@ fn derive(key: &[u8; 32], parts: &[&str]) -> [u8; 32] {
 pub(crate) struct Keys {
     pub source: KeySource,
     current: RwLock<Arc<KeySet>>,
+    /// The file's time and length when it was last read. Its lock orders readings.
+    stamp: Mutex<Option<(SystemTime, u64)>>,
 }
 
 impl Keys {
     pub fn load(source: KeySource) -> Result<Self> {
+        let stamp = Mutex::new(source.stamp());
         let current = RwLock::new(Arc::new(KeySet::new(source.load()?)));
-        Ok(Self { source, current })
+        Ok(Self { source, current, stamp })
     }
 
     pub fn get(&self) -> Arc<KeySet> {
@@ -55,8 +63,23 @@ impl Keys {
     }
 
     pub fn reload(&self) -> Result<Arc<KeySet>> {
-        *self.current.write() = Arc::new(KeySet::new(self.source.load()?));
-        Ok(self.get())
+        let mut known = self.stamp.lock();
+        let (stamp, keys) = (self.source.stamp(), Arc::new(KeySet::new(self.source.load()?)));
+        if !keys.ids.starts_with(&self.get().ids) {
+            return Err(Error::Storage(
+                "the keyring has lost keys that it had when the store was opened: put it back"
+                    .into(),
+            ));
+        }
+        (*known, *self.current.write()) = (stamp, Arc::clone(&keys));
+        Ok(keys)
+    }
+
+    /// Reads a keyring file again if it has changed, so that a key rotated out stops signing.
+    pub fn keep_current(&self) -> Result<()> {
+        let stamp = self.source.stamp();
+        let changed = stamp.is_some() && stamp != *self.stamp.lock();
+        if changed { self.reload().map(drop) } else { Ok(()) }
     }
 
     /// The keys, read again first if they lack this one.

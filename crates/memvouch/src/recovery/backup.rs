@@ -3,23 +3,25 @@
 //! Bodies are in the clear so that a backup outlives its keyring, if only as untrusted imports.
 
 use std::{
+    collections::BTreeMap,
     fs::File,
-    io::{BufRead, BufReader, Read, Seek},
+    io::{BufRead, BufReader, Read, Seek, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use jiff::Timestamp;
-use memvouch_core::{Digest, event::BodyId};
-use memvouch_store::{BodyQuery, EventRow, LogId};
+use memvouch_core::event::BodyId;
+use memvouch_store::{BodyQuery, EventRow, LogId, Reader};
 use serde::{Deserialize, Serialize};
 
+use super::verify::body_id;
 use crate::{
     Error, Operator, Result,
     book::{Book, open_body, read_events},
     engine::logs_of,
-    keys::KeySet,
+    keys::{KeySet, signer},
     private::{self, Existing},
     record::{Time, reply},
 };
@@ -85,62 +87,59 @@ impl Operator {
         let parts = &self.engine.parts;
         let checkpoints: Vec<_> =
             parts.checkpoints.all(&parts.keys)?.into_iter().collect::<Result<_>>()?;
-        let mut known: std::collections::BTreeMap<LogId, Vec<_>> =
+        let mut known: BTreeMap<LogId, Vec<_>> =
             checkpoints.into_iter().map(|c| (c.log(), vec![c])).collect();
         let reader = parts.store.snapshot()?;
         logs_of(&*reader)?.into_iter().for_each(|log| _ = known.entry(log).or_default());
 
         private::write_file(path, Existing::Keep, |file| {
-            let mut hasher = blake3::Hasher::new();
-            let mut put = |hasher: &mut blake3::Hasher, line: Line| {
-                let line = serde_json::to_string(&line).expect("a backup line is plain data");
-                hasher.update(line.as_bytes()).update(b"\n");
-                writeln!(file, "{line}").map_err(Error::file(path))
-            };
-            let mut done = BackedUp { at: parts.now(), logs: 0, records: 0 };
-            put(&mut hasher, Line::MemvouchBackup { version: FORMAT, created_at: done.at })?;
+            let mut out = Writer { path, file, hasher: blake3::Hasher::new() };
+            let mut done = BackedUp { at: parts.now(), logs: known.len(), records: 0 };
+            out.put(&Line::MemvouchBackup { version: FORMAT, created_at: done.at })?;
             for (log, checkpoints) in known {
-                let mut book = Book::new(log.clone(), Arc::clone(parts));
+                let mut book = Book::new(log, Arc::clone(parts));
                 book.refresh_from(&*reader, checkpoints)?;
-                put(&mut hasher, Line::Log { tenant: log.tenant.clone(), user: log.user.clone() })?;
-                read_events(&*reader, &log, 1, |EventRow { seq, key_id, agent, payload, mac }| {
-                    put(&mut hasher, Line::Event { seq, key_id, agent, payload, mac })
-                })?;
-                let (keys, mut missing) = (parts.keys.get(), book.ledger.bodies.len());
-                for mut row in reader.bodies(&log, &BodyQuery::default())? {
-                    let Some(id) = row.key.kind.parse().ok().map(|kind| (kind, Digest(row.key.id)))
-                    else {
-                        continue;
-                    };
-                    if let Some(body) = book
-                        .ledger
-                        .bodies
-                        .get(&id)
-                        .and_then(|c| open_body(&keys, &log, &mut row, *c))
-                    {
-                        put(
-                            &mut hasher,
-                            Line::Body {
-                                id,
-                                role: row.role,
-                                base64: BASE64_STANDARD.encode(body.salted()),
-                            },
-                        )?;
-                        missing -= 1;
-                    }
-                }
-                if missing > 0 {
-                    return Err(
-                        book.broken("a body is altered or missing; `memvouch verify` names it")
-                    );
-                }
-                (done.logs, done.records) =
-                    (done.logs + 1, done.records + book.ledger.records.len());
+                out.put_log(&book, &*reader)?;
+                done.records += book.ledger.records.len();
             }
-            let hash = hasher.finalize().to_hex().to_string();
+            let hash = out.hasher.finalize().to_hex().to_string();
             let signature = parts.keys.get().sign(PURPOSE, hash.as_bytes());
-            put(&mut hasher, Line::End { hash, signature }).map(|()| done)
+            out.put(&Line::End { hash, signature }).map(|()| done)
         })
+    }
+}
+
+struct Writer<'a> {
+    path: &'a Path,
+    file: &'a mut dyn Write,
+    hasher: blake3::Hasher,
+}
+
+impl Writer<'_> {
+    fn put(&mut self, line: &Line) -> Result<()> {
+        let line = serde_json::to_string(line).expect("a backup line is plain data");
+        self.hasher.update(line.as_bytes()).update(b"\n");
+        writeln!(self.file, "{line}").map_err(Error::file(self.path))
+    }
+
+    fn put_log(&mut self, book: &Book, reader: &dyn Reader) -> Result<()> {
+        let (log, keys) = (&book.log, book.parts.keys.get());
+        self.put(&Line::Log { tenant: log.tenant.clone(), user: log.user.clone() })?;
+        read_events(reader, log, 1, |EventRow { seq, key_id, agent, payload, mac }| {
+            self.put(&Line::Event { seq, key_id, agent, payload, mac })
+        })?;
+        let mut missing = book.ledger.bodies.clone();
+        for mut row in reader.bodies(log, &BodyQuery::default())? {
+            let Some(id) = body_id(&row.key) else { continue };
+            let opened = missing.get(&id).and_then(|c| open_body(&keys, log, &mut row, *c));
+            if let Some(body) = opened {
+                let base64 = BASE64_STANDARD.encode(body.salted());
+                self.put(&Line::Body { id, role: row.role, base64 })?;
+                missing.remove(&id);
+            }
+        }
+        let damage = || book.broken("a body is altered or missing; `memvouch verify` names it");
+        missing.is_empty().then_some(()).ok_or_else(damage)
     }
 }
 
@@ -189,7 +188,7 @@ impl Backup {
         let Some(((whole, hash, signature), created_at)) = end.zip(created_at) else {
             return Err(backup.damaged("it is cut short"));
         };
-        let known_key = signature.split('.').next().is_some_and(|id| keys.find(id).is_some());
+        let known_key = keys.find(signer(&signature)).is_some();
         (backup.created_at, backup.ours) =
             (created_at, keys.verifies(PURPOSE, hash.as_bytes(), &signature));
         if !whole || known_key && !backup.ours {

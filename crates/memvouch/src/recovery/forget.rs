@@ -8,55 +8,18 @@ use memvouch_core::{
     event::{BodyId, BodyKind, Cause, Change},
     ledger::{Node, Reach},
 };
+use memvouch_store::{BodyQuery, LogId};
 use memvouch_text::canonical;
 
-use super::{Report, Touched, target::Spread};
+use super::{Report, Touched, target::Spread, verify::body_id};
 use crate::{
-    Error, Memvouch, Result, Run, User,
+    Error, Result, Run, User,
     book::{Answer, Book, Likeness, body},
     cascade::Cascade,
-    record::{Time, reply},
 };
 
-const RECEIPT_FORMAT: u32 = 1;
-const PURPOSE: &str = "receipt";
-/// With more texts than this to look for, every logged query goes instead.
+/// With more texts than this to look for, every logged query and task goes instead.
 const TEXTS_SEARCHED_MAX: usize = 100;
-
-reply! {
-    /// Signed proof of a forget. It holds no text.
-    pub struct Receipt {
-        /// The version of this format.
-        pub version: u32,
-        /// The tenant.
-        pub tenant: String,
-        /// The user. Tenant-wide memory has none.
-        pub user: Option<String>,
-        /// When.
-        #[schemars(with = "Time")]
-        pub at: Timestamp,
-        /// The records that were erased.
-        pub records: Vec<RecordId>,
-        /// How many bodies were deleted.
-        pub bodies: usize,
-        /// The store's signature over the rest.
-        pub signature: String,
-    }
-}
-
-impl Receipt {
-    fn message(&self) -> Vec<u8> {
-        let fields = (self.version, &self.tenant, &self.user, self.at, &self.records, self.bodies);
-        serde_json::to_vec(&fields).expect("a receipt is plain data")
-    }
-}
-
-impl Memvouch {
-    /// Whether this store's keyring signed the receipt just as it stands.
-    pub fn issued(&self, receipt: &Receipt) -> bool {
-        self.parts.keys.get().verifies(PURPOSE, &receipt.message(), &receipt.signature)
-    }
-}
 
 impl User {
     /// Erases these records, their earlier versions, and every unconfirmed proposal that descends
@@ -75,12 +38,16 @@ impl User {
     }
 
     /// Erases everything about the user, in every role: records, sources, tasks and queries.
+    /// A log that fails verification is replaced with an empty one.
     pub fn forget_all(&self, run: Run) -> Result<Report> {
         if self.role.is_some() || self.log.user.is_empty() {
             return Err(Error::Invalid("only a whole user can be forgotten, in every role".into()));
         }
         self.forget_with(run, |cascade| {
-            let book = cascade.book(&self.log.user)?;
+            let book = match cascade.book(&self.log.user) {
+                Err(Error::Integrity(_)) => return cascade.discard(&self.log).map(|()| Vec::new()),
+                book => book?,
+            };
             if book.head.seq == 0 {
                 return Err(Error::missing("user", format!("{:?}", self.log.user)));
             }
@@ -100,17 +67,8 @@ impl User {
         let report = engine.cascade_once(tenant, run, |cascade| {
             let kept = erase(cascade)?;
             let mut report = Report { kept, ..cascade.report() };
-            let mut receipt = Receipt {
-                version: RECEIPT_FORMAT,
-                tenant: tenant.clone(),
-                user: cascade.book(&self.log.user)?.user(),
-                at: cascade.now,
-                records: report.changes.iter().map(|touched| touched.memory).collect(),
-                bodies: report.bodies_erased,
-                signature: String::new(),
-            };
-            receipt.signature = engine.parts.keys.get().sign(PURPOSE, &receipt.message());
-            report.receipt = report.applied.then_some(receipt);
+            let book = cascade.book(&self.log.user)?;
+            report.receipt = report.applied.then(|| book.receipt(&report));
             Ok(report)
         })?;
         engine.finish(tenant, report)
@@ -118,6 +76,19 @@ impl User {
 }
 
 impl Cascade<'_> {
+    /// Deletes every row of a damaged log, and keeps only word of what was removed.
+    fn discard(&mut self, log: &LogId) -> Result<()> {
+        let later = self.engine.later_than(log, &[])?;
+        let rows = self.engine.parts.store.bodies(log, &BodyQuery::default())?;
+        let book = self.rewrite(&log.user, Vec::new(), later.epoch)?;
+        // Only rows that are there count as erased now, and a later restore knows the rest by time.
+        let carried =
+            later.removals.into_iter().filter(|change| !matches!(change, Change::Erased(_)));
+        let erased = rows.iter().filter_map(|row| body_id(&row.key));
+        carried.chain(erased.map(Change::Erased)).try_for_each(|change| book.append(change))?;
+        book.clear(book.now)
+    }
+
     /// Erases the records and their descendants. Returns the descendants that stay.
     fn forget(&mut self, user: &str, records: &BTreeSet<usize>) -> Result<Vec<Touched>> {
         let starts = self.book(user)?.forget_starts(records);
@@ -142,16 +113,12 @@ impl Cascade<'_> {
 }
 
 impl Book {
-    /// The records with their earlier versions, and every other record of the same wording.
+    /// The records, every other of the same wording, and the earlier versions of both.
     fn versions(&mut self, named: &[usize], role: Option<&str>) -> Result<BTreeSet<usize>> {
         let roles: Vec<String> =
             self.roles().into_iter().filter(|r| role.is_none_or(|role| role == r)).collect();
         let (mut found, mut work) = (BTreeSet::new(), named.to_vec());
-        while let Some(record) = work.pop() {
-            if !found.insert(record) {
-                continue;
-            }
-            work.extend(&self.ledger.records[record].replaced);
+        for &record in named {
             let Some(text) = self.text(record)? else { continue };
             let vouched = self.ledger.records[record].has_human_vouch();
             for role in &roles {
@@ -161,6 +128,11 @@ impl Book {
                     same.into_iter()
                         .filter(|same| vouched || !self.ledger.records[*same].has_human_vouch()),
                 );
+            }
+        }
+        while let Some(record) = work.pop() {
+            if found.insert(record) {
+                work.extend(&self.ledger.records[record].replaced);
             }
         }
         Ok(found)
@@ -225,7 +197,7 @@ impl Book {
     }
 
     /// Deletes what may repeat forgotten words: the queries and reply digests of the sessions that
-    /// saw them, other queries that hold them, and replies kept for retries.
+    /// saw them, other queries and tasks that hold them, and replies kept for retries.
     fn erase_echoes(&mut self, reach: &Reach, wordings: &[String]) -> Result<()> {
         let mut bodies = Vec::new();
         for (&session, (tick, _)) in &reach.sessions {
@@ -238,12 +210,13 @@ impl Book {
             let replies = later.filter(|source| source.observed.channel == Channel::Assistant);
             bodies.extend(replies.map(|source| body(BodyKind::Prints, source.observed.id.0)));
         }
-        let calls: Vec<u64> = self.ledger.actions.iter().map(|action| action.id.0).collect();
-        for (id, call) in self.fetch(BodyKind::Call, None, calls)? {
-            let call = canonical(&strings_of(&call.parse()?));
-            let repeats =
-                wordings.len() > TEXTS_SEARCHED_MAX || wordings.iter().any(|w| call.contains(w));
-            bodies.extend(repeats.then_some(body(BodyKind::Call, id)));
+        for kind in [BodyKind::Call, BodyKind::Task] {
+            for (id, kept) in self.fetch(kind, None, self.bodies_of(kind))? {
+                let kept = canonical(&strings_of(&kept.parse()?));
+                let repeats = wordings.len() > TEXTS_SEARCHED_MAX
+                    || wordings.iter().any(|wording| kept.contains(wording));
+                bodies.extend(repeats.then_some(body(kind, id)));
+            }
         }
         bodies.into_iter().try_for_each(|id| self.erase(id).map(drop))?;
         self.blank_answers()

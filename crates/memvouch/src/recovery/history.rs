@@ -1,11 +1,17 @@
 //! Looking back: a user's history, the difference between two moments, snapshots and export.
 
+use std::collections::BTreeSet;
+
 use jiff::{Timestamp, tz::TimeZone};
-use memvouch_core::{RecordId, Status, event::Change};
+use memvouch_core::{
+    RecordId, Status,
+    event::{BodyKind, Change},
+};
 
 use super::parse_moment;
 use crate::{
     Error, Explanation, Record, Result, Reviewer, Transition, User,
+    book::{Book, body},
     record::{Time, reply},
     scope::{check_id, tenant_log},
 };
@@ -39,8 +45,7 @@ impl User {
             let mut records: Vec<usize> =
                 (0..book.ledger.records.len()).filter(|r| self.sees(book, *r)).collect();
             if let Some(id) = memory {
-                let mut family =
-                    std::collections::BTreeSet::from([book.find(id, self.role.as_deref())?]);
+                let mut family = BTreeSet::from([book.find(id, self.role.as_deref())?]);
                 let links: Vec<(usize, usize)> = (records.iter())
                     .flat_map(|later| {
                         book.ledger.records[*later]
@@ -79,15 +84,11 @@ impl User {
         })
     }
 
-    /// All that is kept about the user: every record that still has its text, in any status,
-    /// with its sources and history.
+    /// Every record that still has its text, in any status, with its sources and history.
     pub fn export(&self) -> Result<Vec<Explanation>> {
         self.engine.read(&self.log, |book| {
             let kept = |record: &usize| {
-                let text = crate::book::body(
-                    memvouch_core::event::BodyKind::Text,
-                    book.ledger.records[*record].id().0,
-                );
+                let text = body(BodyKind::Text, book.ledger.records[*record].id().0);
                 self.sees(book, *record) && book.has(text)
             };
             let records: Vec<usize> = (0..book.ledger.records.len()).filter(kept).collect();
@@ -96,7 +97,7 @@ impl User {
     }
 }
 
-impl crate::book::Book {
+impl Book {
     /// The records that were added, removed and changed between two moments.
     pub fn differences(
         &self,

@@ -1,11 +1,12 @@
 //! Rotating keys, and dealing with one that is compromised.
 
-use std::{ops::RangeInclusive, path::Path};
+use std::{collections::HashMap, ops::RangeInclusive, path::Path};
 
 use jiff::Timestamp;
 use memvouch_core::{
-    Status,
-    event::{Cause, Change, Event},
+    RecordId, Status,
+    event::{BodyKind, Cause, Change, Event},
+    ledger::{Entry, Step},
 };
 use memvouch_store::EventRow;
 
@@ -48,7 +49,10 @@ fn describe(keys: &KeySet) -> Vec<KeyInfo> {
 impl Operator {
     /// The keys, oldest first.
     pub fn keys(&self) -> Vec<KeyInfo> {
-        describe(&self.engine.parts.keys.get())
+        let keys = &self.engine.parts.keys;
+        // If the file cannot be read, the keys in use are still these.
+        _ = keys.keep_current();
+        describe(&keys.get())
     }
 
     /// Adds a key that signs from now on. Old events still verify under the old ones.
@@ -94,7 +98,7 @@ impl Operator {
 
         let mut all = Report::default();
         for log in engine.logs()? {
-            all.absorb(engine.cascade(&log.tenant, run, |cascade| {
+            let report = engine.cascade(&log.tenant, run, |cascade| {
                 let store = &*engine.parts.store;
                 let checkpoint = engine.parts.checkpoints.read(&engine.parts.keys, &log);
                 let load =
@@ -103,12 +107,16 @@ impl Operator {
                     Err(Error::Integrity(_)) => drop(cascade.damaged.insert(log.user.clone())),
                     book => {
                         let mut rows = Vec::new();
-                        read_events(store, &log, 1, |row| Ok(rows.push(row)))?;
+                        read_events(store, &log, 1, |row| {
+                            rows.push(row);
+                            Ok(())
+                        })?;
                         book?.retire_key(&rows, key_id, from)?;
                     }
                 }
                 Ok(cascade.report())
-            })?);
+            })?;
+            all.absorb(engine.finish(&log.tenant, report)?);
         }
         Ok(all)
     }
@@ -140,56 +148,74 @@ impl Operator {
     }
 }
 
+/// What a compromised key signed in one log.
+#[derive(Default)]
+struct Suspects {
+    ticks: Vec<RangeInclusive<u64>>,
+    /// The last tick at which it wrote each record's text.
+    texts: HashMap<RecordId, u64>,
+}
+
+impl Suspects {
+    fn cover(&self, tick: u64) -> bool {
+        let place = self.ticks.partition_point(|ticks| *ticks.end() < tick);
+        self.ticks.get(place).is_some_and(|ticks| ticks.contains(&tick))
+    }
+
+    /// Whether the key wrote or raised the record since a retirement last dealt with it.
+    fn implicate(&self, entry: &Entry) -> bool {
+        let dealt_with =
+            |step: &&Step| step.cause == Cause::KeyCompromised && !self.cover(step.tick);
+        let since = entry.steps.iter().rfind(dealt_with).map_or(0, |step| step.tick);
+        let raises = |step: &Step| {
+            matches!(step.state.status, Status::Active | Status::Pending | Status::Quarantined)
+                && step.tick > since
+                && self.cover(step.tick)
+        };
+        entry.steps.iter().any(raises) || self.texts.get(&entry.id()).is_some_and(|at| *at > since)
+    }
+}
+
 impl Book {
-    /// The ticks that a key signed once it was compromised. Whoever holds a key can lie about the
-    /// time, so all that it signed after its first such event, or after it was retired, counts.
-    fn suspect_ticks(
-        &self,
-        rows: &[EventRow],
-        key_id: &str,
-        from: Timestamp,
-    ) -> Result<Vec<RangeInclusive<u64>>> {
-        let retired = self.ledger.retired_keys.get(key_id).copied();
-        let (mut tick, mut suspects) = (0, Vec::new());
+    /// Whoever holds a key can lie about the time, so all that it signed counts from the log's
+    /// first event at or after `from`, whichever key signed that.
+    fn suspects(&self, rows: &[EventRow], key_id: &str, from: Timestamp) -> Result<Suspects> {
+        let retired = self.ledger.retired_keys.get(key_id).copied().unwrap_or(u64::MAX);
+        let (mut tick, mut late, mut suspects) = (0, false, Suspects::default());
         for row in rows {
             let event: Event = serde_json::from_str(&row.payload)
                 .map_err(|_| self.broken("it changed while being read"))?;
+            late |= event.at >= from || tick >= retired;
             let ticks = tick + 1..=tick + event.changes.len() as u64;
-            let late = event.at >= from
-                || !suspects.is_empty()
-                || retired.is_some_and(|retired| tick >= retired);
             tick = *ticks.end();
-            suspects.extend((row.key_id == key_id && late).then_some(ticks));
+            if late && row.key_id == key_id {
+                for (change, tick) in event.changes.iter().zip(ticks.clone()) {
+                    if let Change::Kept((BodyKind::Text, id), _) = change {
+                        suspects.texts.insert(RecordId(id.0), tick);
+                    }
+                }
+                suspects.ticks.push(ticks);
+            }
         }
         Ok(suspects)
     }
 
-    /// Quarantines what the key made active or pending since `from`, and revokes its tokens.
+    /// Quarantines what the key wrote or raised since `from`, and revokes its tokens.
     pub(super) fn retire_key(
         &mut self,
         rows: &[EventRow],
         key_id: &str,
         from: Timestamp,
     ) -> Result<()> {
-        let suspects = self.suspect_ticks(rows, key_id, from)?;
-        let is_suspect = |tick: u64| {
-            suspects
-                .get(suspects.partition_point(|ticks| *ticks.end() < tick))
-                .is_some_and(|t| t.contains(&tick))
-        };
+        let (suspects, before) = (self.suspects(rows, key_id, from)?, self.ledger.tick);
         let mut were_active = Vec::new();
         for record in 0..self.ledger.records.len() {
             let entry = &self.ledger.records[record];
-            // Steps before an earlier retirement have been dealt with, and perhaps released.
-            let fresh =
-                entry.steps.iter().rev().take_while(|step| step.cause != Cause::KeyCompromised);
-            let mut raised =
-                fresh.filter(|step| matches!(step.state.status, Status::Active | Status::Pending));
             let status = match entry.status(self.now) {
-                _ if !raised.any(|step| is_suspect(step.tick)) => continue,
-                Status::Active | Status::Pending => Status::Quarantined,
+                _ if !suspects.implicate(entry) => continue,
+                Status::Active | Status::Pending | Status::Quarantined => Status::Quarantined,
                 Status::Superseded | Status::Expired => Status::Disabled,
-                Status::Disabled if entry.last().cause == Cause::RolledBack => Status::Disabled,
+                Status::Disabled if entry.last().cause != Cause::Revoked => Status::Disabled,
                 _ => continue,
             };
             were_active.extend((entry.state().status == Status::Active).then_some(record));
@@ -197,12 +223,11 @@ impl Book {
         }
         self.reinstate_before(&were_active)?;
 
-        let issued =
-            self.ledger.tokens.iter().filter(|token| !token.revoked && is_suspect(token.tick));
+        let issued = self.ledger.tokens.iter().filter(|t| !t.revoked && suspects.cover(t.tick));
         let revoked: Vec<Change> =
             issued.map(|token| Change::TokenRevoked(token.grant.id)).collect();
         revoked.into_iter().try_for_each(|change| self.append(change))?;
-        if self.is_dirty() || rows.last().is_some_and(|row| row.key_id == key_id) {
+        if self.ledger.tick > before || rows.last().is_some_and(|row| row.key_id == key_id) {
             self.append(Change::KeyRetired(key_id.to_owned()))?;
         }
         Ok(())

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 
 use memvouch_core::{
-    Class, Status,
-    event::{Cause, Change, State},
+    Class, Lane, Status,
+    event::{Cause, Change, Moved, State},
     ledger::{Node, Reach},
 };
 
 use super::{
     Report, Target,
-    target::{Spread, source_finders},
+    target::{Spread, source_finders, sources_among},
 };
 use crate::{
-    Result, Reviewer, Run,
-    book::{Book, Likeness},
+    Error, Result, Reviewer, Run,
+    book::{Book, Likeness, Text},
     cascade::Cascade,
     scope::tenant_log,
 };
@@ -34,6 +34,9 @@ impl Reviewer {
     /// Refuses, or again allows, every proposal from a session that has read this source: a name
     /// or URL, a domain, or the SHA-256 of its text. Returns whether that changed anything.
     pub fn block(&self, source: &str, blocked: bool) -> Result<bool> {
+        if source.trim().is_empty() {
+            return Err(Error::Invalid("name a source to block".into()));
+        }
         self.engine.write_once(&tenant_log(&self.tenant), |book| book.block(source, blocked))
     }
 }
@@ -54,10 +57,8 @@ impl Book {
     }
 
     pub(super) fn revoke(&mut self, starts: &[Node], reach: &Reach) -> Result<()> {
-        for start in starts {
-            if let Node::Source(source) = *start
-                && !self.ledger.sources[source].revoked
-            {
+        for source in sources_among(starts) {
+            if !self.ledger.sources[source].revoked {
                 self.append(Change::SourceRevoked(self.ledger.sources[source].observed.id))?;
             }
         }
@@ -84,17 +85,16 @@ impl Book {
         let mut seen: BTreeSet<usize> = records.iter().copied().collect();
         let mut work = records.to_vec();
         while let Some(record) = work.pop() {
-            for earlier in self.ledger.records[record].replaced.clone() {
-                let steps = &self.ledger.records[earlier].steps;
-                match (seen.insert(earlier), &steps[..]) {
-                    (true, [.., before, last]) if last.state.status == Status::Superseded => {
-                        if before.state.status == Status::Active {
-                            self.reinstate(earlier, before.state)?;
-                        }
+            let mut replaced = self.ledger.records[record].replaced.clone();
+            replaced.retain(|earlier| seen.insert(*earlier));
+            for earlier in replaced {
+                let entry = &self.ledger.records[earlier];
+                let before = entry.steps.iter().nth_back(1).map(|step| step.state);
+                match (entry.state().status, before) {
+                    (Status::Superseded, Some(before)) if before.status == Status::Active => {
+                        self.reinstate(earlier, before)?;
                     }
-                    (true, [.., last]) if last.state.status == Status::Disabled => {
-                        work.push(earlier)
-                    }
+                    (Status::Disabled | Status::Erased, _) => work.push(earlier),
                     _ => {}
                 }
             }
@@ -105,32 +105,46 @@ impl Book {
     /// Makes a record active again, unless a later memory has taken its place since.
     pub(super) fn reinstate(&mut self, record: usize, state: State) -> Result<()> {
         let Some(text) = self.text(record)? else { return Ok(()) };
-        let role = self.role_of(record).to_owned();
-        let mut others = Vec::new();
-        if state.trust.lane() == memvouch_core::Lane::Memories
-            && state.status_at(self.now) == Status::Active
-        {
-            others = self.twins(&role, &text.text)?;
-            if let Some((subject, predicate)) = text.slot() {
-                others.extend(self.memories_alike(&role, &Likeness::Slot(subject, predicate))?);
-            }
-        }
-        let records = &self.ledger.records;
+        let is_memory =
+            state.trust.lane() == Lane::Memories && state.status_at(self.now) == Status::Active;
+        let rivals = if is_memory { self.vouched_rivals(record, &text)? } else { Vec::new() };
+        let (records, entry) = (&self.ledger.records, &self.ledger.records[record]);
         let since = |record: usize| records[record].activation().map(|step| step.tick);
-        // A verified fact is there at the agent's whim, so it decides nothing here.
-        others.retain(|other| {
-            records[*other].has_human_vouch() && records[*other].written.class != Class::Policy
-        });
-        let (later, earlier): (BTreeSet<usize>, BTreeSet<usize>) =
-            others.iter().partition(|o| since(**o) > since(record));
-        if later.iter().any(|other| records[*other].state().trust >= state.trust) {
+        let (later, mut outranked): (Vec<usize>, Vec<usize>) =
+            rivals.into_iter().partition(|rival| since(*rival) > since(record));
+        if later.iter().any(|rival| records[*rival].state().trust >= state.trust) {
             return Ok(());
         }
-        let outranked =
-            earlier.into_iter().filter(|other| records[*other].state().trust <= state.trust);
-        let outranked: Vec<usize> =
-            outranked.filter(|_| records[record].has_human_vouch()).collect();
+        outranked.retain(|rival| {
+            entry.has_human_vouch() && records[*rival].state().trust <= state.trust
+        });
+        let newly: Vec<usize> =
+            outranked.iter().copied().filter(|rival| !entry.replaced.contains(rival)).collect();
+        // An edit or a keyed note shares no predicate with what it replaced.
+        let is_back = |earlier: &usize| records[*earlier].state().status == Status::Active;
+        outranked.extend(entry.replaced.iter().copied().filter(is_back));
+        outranked.sort_unstable();
+        outranked.dedup();
+
+        let (id, cause, replaces) = (entry.id(), Cause::Reinstated, self.ids(&newly));
         self.supersede(&self.ids(&outranked))?;
-        self.shift(record, state, Cause::Reinstated)
+        self.append(Change::Moved(Moved { id, state, cause, turn: None, replaces }))
+    }
+
+    /// The active memories with the same wording, or the same subject and predicate.
+    fn vouched_rivals(&mut self, record: usize, text: &Text) -> Result<Vec<usize>> {
+        let role = self.role_of(record).to_owned();
+        let mut rivals = self.twins(&role, &text.text)?;
+        if let Some((subject, predicate)) = text.slot() {
+            rivals.extend(self.memories_alike(&role, &Likeness::Slot(subject, predicate))?);
+        }
+        // A verified fact is there at the agent's whim, so it decides nothing here.
+        rivals.retain(|rival| {
+            let entry = &self.ledger.records[*rival];
+            entry.has_human_vouch() && entry.written.class != Class::Policy
+        });
+        rivals.sort_unstable();
+        rivals.dedup();
+        Ok(rivals)
     }
 }

@@ -12,7 +12,8 @@ use crate::{Result, Reviewer, Run, User, book::Book};
 
 impl User {
     /// Disables what came after `to`, and restores what it superseded. It never undoes a forget,
-    /// a revoke, a quarantine, an expiry or a taint. Rolling back to just before a rollback undoes it.
+    /// a revoke, a quarantine, an expiry or a taint. Rolling back to just before a rollback brings
+    /// back the records that were active.
     pub fn rollback(&self, to: Timestamp, run: Run) -> Result<Report> {
         let report = self.engine.cascade_once(&self.log.tenant, run, |cascade| {
             cascade.book(&self.log.user)?.rollback(to, self.role.as_deref())?;
@@ -48,10 +49,8 @@ fn undo(entry: &Entry, to: Timestamp, now: Timestamp) -> Option<Undo> {
     let barred = |cause| matches!(cause, Cause::Revoked | Cause::KeyCompromised);
     let was = then.map(|state| state.status);
     let came_later = entry.activation().is_some_and(|step| step.at > to);
-    match (present.status, then.filter(|state| state.status == Status::Active)) {
-        (Status::Active, Some(then)) => {
-            (then != present && entry.status(now) == Status::Active).then_some(Undo::Rewind(then))
-        }
+    match (entry.status(now), then.filter(|state| state.status == Status::Active)) {
+        (Status::Active, Some(then)) => (then != present).then_some(Undo::Rewind(then)),
         (Status::Superseded | Status::Disabled, Some(then)) => {
             let stays_out = barred(entry.last().cause)
                 || entry.steps.iter().any(|s| s.at > to && barred(s.cause));

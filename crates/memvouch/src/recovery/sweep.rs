@@ -1,15 +1,22 @@
 //! The sweep: erasing what has outlived its retention period, and rows that no log accounts for.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use memvouch_core::{
     Status, days_after,
     event::{BodyId, BodyKind, Cause, Change},
+    ledger::Entry,
 };
+use memvouch_store::BodyQuery;
 
-use super::Report;
+use super::{
+    Report,
+    verify::{Rows, body_id},
+};
 use crate::{
     Operator, Result, Run,
-    book::{Answer, Book, body},
+    book::{Answer, Book, body, open_body},
 };
 
 /// How long a reply is kept for retries.
@@ -37,26 +44,13 @@ impl Operator {
 impl Book {
     /// Returns how many stray rows it deleted.
     fn sweep(&mut self) -> Result<usize> {
-        let store = std::sync::Arc::clone(&self.parts.store);
-        let rows = self.inspect(&*store)?;
-        let strays = rows.strays.len();
-        if strays > 0 || !rows.missing_tags.is_empty() {
-            self.append(Change::Swept)?;
-            rows.strays.into_iter().for_each(|key| self.untag(key));
-            self.add_tags(rows.missing_tags);
-        }
-
+        let strays = self.mend_rows()?;
         let (now, days) = (self.now, self.parts.policy.expiry.retention_days);
         let is_old = |at: Timestamp| days_after(at, days) <= now;
         let mut swept = false;
         for record in 0..self.ledger.records.len() {
             let entry = &self.ledger.records[record];
-            let ended = match entry.status(now) {
-                Status::Expired => entry.state().expires_at,
-                Status::Rejected => Some(entry.last().at),
-                _ => None,
-            };
-            if ended.is_some_and(is_old) && self.has(body(BodyKind::Text, entry.id().0)) {
+            if ended(entry).is_some_and(is_old) && self.has(body(BodyKind::Text, entry.id().0)) {
                 self.erase_record(record, Cause::Swept)?;
                 swept = true;
             }
@@ -80,5 +74,37 @@ impl Book {
             self.blank_answers()?;
         }
         Ok(strays)
+    }
+
+    /// Deletes the rows that the log does not account for, and puts back lost index entries.
+    fn mend_rows(&mut self) -> Result<usize> {
+        let (store, keys) = (Arc::clone(&self.parts.store), self.parts.keys.get());
+        let Rows { strays, missing_tags, .. } = self.inspect(&*store)?;
+        if !strays.is_empty() || !missing_tags.is_empty() {
+            self.append(Change::Swept)?;
+        }
+        for key in &strays {
+            self.untag(key.clone());
+            // Rows are deleted by key, so a sound body under a stray tag's is written again.
+            let Some(id) = body_id(key).filter(|id| self.has(*id)) else { continue };
+            let query = BodyQuery { kind: Some(&key.kind), role: None, ids: Some(&[key.id]) };
+            for mut row in store.bodies(&self.log, &query)? {
+                if let Some(body) = open_body(&keys, &self.log, &mut row, self.ledger.bodies[&id]) {
+                    self.put_back(id, row.role, body);
+                }
+            }
+        }
+        self.add_tags(missing_tags);
+        Ok(strays.len())
+    }
+}
+
+/// When a record's life ends or ended. What awaits a reviewer or is evidence has no such time.
+fn ended(entry: &Entry) -> Option<Timestamp> {
+    let last = entry.last();
+    match (last.state.status, last.cause) {
+        (Status::Rejected, _) => Some(last.at),
+        (Status::Quarantined, _) | (_, Cause::Revoked | Cause::KeyCompromised) => None,
+        _ => last.state.expires_at,
     }
 }

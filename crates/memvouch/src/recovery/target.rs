@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use memvouch_core::{
-    Digest, RecordId, SessionId,
+    RecordId, SessionId, SourceId,
+    event::BodyKind,
     ledger::{Node, Reach},
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Result,
-    book::{Book, Finder},
+    book::{Book, Finder, body},
     cascade::Cascade,
     scope::check_id,
 };
@@ -70,6 +71,12 @@ pub(super) fn source_finders(name: &str) -> [Finder<'_>; 3] {
 /// For each user, where an investigation starts and all that descends from there.
 pub(super) type Spread = BTreeMap<String, (Vec<Node>, Reach)>;
 
+/// The sources among the starting points.
+pub(super) fn sources_among(starts: &[Node]) -> Vec<usize> {
+    let source = |node: &Node| if let Node::Source(source) = node { Some(*source) } else { None };
+    starts.iter().filter_map(source).collect()
+}
+
 impl Book {
     fn starts(&mut self, target: &Target) -> Result<Vec<Node>> {
         let Some(name) = &target.source else {
@@ -79,17 +86,28 @@ impl Book {
                 target.memory.and_then(|id| self.ledger.records.find(id)).map(Node::Record);
             return Ok(session.into_iter().chain(record).collect());
         };
+        let sources = self.ledger.sources.iter().enumerate();
+        let by_id = sources.filter(|(_, source)| source.answers_to(name)).map(|(place, _)| place);
+        let mut found: BTreeSet<usize> = by_id.collect();
+        found.extend(self.sources_named(name)?);
+        Ok(found.into_iter().map(Node::Source).collect())
+    }
+
+    /// The sources with this name, domain or digest. Tags find them, and their origins confirm it.
+    fn sources_named(&mut self, name: &str) -> Result<Vec<usize>> {
         let tagger = self.tagger();
-        let sought: Vec<Digest> = source_finders(name).map(|finder| tagger.tag(finder)).into();
-        let all: Vec<usize> = (0..self.ledger.sources.len()).collect();
-        let origins = self.origins(&all)?;
-        let named = |source: &usize| {
-            self.ledger.sources[*source].answers_to(name)
-                || origins
-                    .get(source)
-                    .is_some_and(|o| tagger.of_origin(o).iter().any(|t| sought.contains(t)))
-        };
-        Ok(all.iter().copied().filter(named).map(Node::Source).collect())
+        let sought = source_finders(name).map(|finder| tagger.tag(finder));
+        let mut tagged = Vec::new();
+        for tag in sought {
+            let keys = self.parts.store.keys_tagged(&self.log, tag.0)?.into_iter();
+            let origins = keys.filter(|key| self.has(body(BodyKind::Origin, key.id)));
+            tagged.extend(origins.filter_map(|key| self.ledger.sources.find(SourceId(key.id))));
+        }
+        let origins = self.origins(&tagged)?;
+        // Damaging an origin must not hide its source from a revoke.
+        let confirms = |origin| tagger.of_origin(origin).iter().any(|tag| sought.contains(tag));
+        tagged.retain(|source| origins.get(source).is_none_or(confirms));
+        Ok(tagged)
     }
 }
 
@@ -102,6 +120,11 @@ impl Cascade<'_> {
                 Some(user) => check_id("user", user).map(|()| _ = users.insert(user.clone()))?,
                 None => users.extend(self.engine.users_with(self.tenant, finder)?),
             }
+        }
+        // A source that has the host's id is tagged by that one alone.
+        if users.is_empty() && target.source.as_ref().is_some_and(|s| s.parse::<SourceId>().is_ok())
+        {
+            users.extend(self.users()?);
         }
         let mut starts = BTreeMap::new();
         for user in users {
@@ -116,6 +139,14 @@ impl Cascade<'_> {
                 "nothing in this tenant has that id, name, domain or digest".into(),
             )),
             _ => self.follow(starts),
+        }
+    }
+
+    /// Like [`Cascade::spread`], for a target whose name a forget may have erased since.
+    pub fn spread_if_known(&mut self, target: &Target) -> Result<Spread> {
+        match self.spread(target) {
+            Err(Error::NotFound(_)) => Ok(Spread::new()),
+            spread => spread,
         }
     }
 

@@ -2,128 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use jiff::Timestamp;
 use memvouch_core::{
-    ActionId, Class, RecordId, SessionId, Status, Trust,
-    action::{Permission, Risk},
+    RecordId,
     event::{Act, BodyKind},
     ledger::{Node, Reach},
 };
 use serde_json::Value;
 
-use super::{Target, target::Spread};
+use super::{
+    Target, Trace, TracedAction, TracedRecord, TracedSession, TracedSource,
+    target::{Spread, sources_among},
+};
 use crate::{
-    Result, Reviewer, Run, SourceRef,
+    Result, Reviewer, Run,
     book::{Book, Call},
     cascade::Cascade,
-    record::{Time, reply},
 };
-
-reply! {
-    /// A provenance graph. Edges run from what was read to what came of it.
-    #[derive(Default)]
-    pub struct Trace {
-        /// The sources.
-        pub sources: Vec<TracedSource>,
-        /// The sessions.
-        pub sessions: Vec<TracedSession>,
-        /// The records.
-        pub records: Vec<TracedRecord>,
-        /// The recalls, checked calls and denied calls that came after.
-        pub actions: Vec<TracedAction>,
-        /// The edges. Going down, each node has only the edge by which it was first reached.
-        pub edges: Vec<Edge>,
-        /// The users concerned.
-        pub users: Vec<String>,
-        /// Users who were passed over because their logs fail verification.
-        pub damaged_users: Vec<String>,
-    }
-
-    /// A source in a trace.
-    pub struct TracedSource {
-        /// The engine's id for it, which edges use.
-        pub node: String,
-        /// Its user.
-        pub user: Option<String>,
-        /// Whether it has been revoked.
-        pub revoked: bool,
-        /// The source.
-        #[serde(flatten)]
-        pub source: SourceRef,
-    }
-
-    /// A session in a trace.
-    pub struct TracedSession {
-        /// Its id.
-        pub id: SessionId,
-        /// Its user.
-        pub user: Option<String>,
-        /// Its role.
-        pub role: String,
-        /// Its agent.
-        pub agent: Option<String>,
-        /// When it began.
-        #[schemars(with = "Time")]
-        pub opened_at: Timestamp,
-    }
-
-    /// A record in a trace.
-    pub struct TracedRecord {
-        /// Its id.
-        pub id: RecordId,
-        /// Its user.
-        pub user: Option<String>,
-        /// Its words. Empty if they are erased or were never kept.
-        pub text: String,
-        /// Its class.
-        pub class: Class,
-        /// Who vouches for it.
-        pub trust: Trust,
-        /// Where it stands.
-        pub status: Status,
-        /// When it was written.
-        #[schemars(with = "Time")]
-        pub created_at: Timestamp,
-    }
-
-    /// A recall, a checked call or a denied call in a trace.
-    pub struct TracedAction {
-        /// Its id.
-        pub id: ActionId,
-        /// Its user.
-        pub user: Option<String>,
-        /// Its session.
-        pub session: SessionId,
-        /// `recall`, `check` or `denial`.
-        pub kind: String,
-        /// When.
-        #[schemars(with = "Time")]
-        pub at: Timestamp,
-        /// A recall's query, unless erased.
-        pub query: Option<String>,
-        /// What a recall returned.
-        pub recalled: Vec<RecordId>,
-        /// A call's tool, unless erased.
-        pub tool: Option<String>,
-        /// A checked call's arguments, unless erased or secret.
-        pub arguments: Value,
-        /// A checked call's risk.
-        pub risk: Option<Risk>,
-        /// The answer to a check.
-        pub outcome: Option<Permission>,
-        /// Whether its arguments held a credential.
-        pub held_credential: bool,
-    }
-
-    /// An edge between two ids of a trace.
-    #[derive(Eq, PartialOrd, Ord)]
-    pub struct Edge {
-        /// What was read, or the session that wrote or acted.
-        pub from: String,
-        /// What came of it.
-        pub to: String,
-    }
-}
 
 impl Reviewer {
     /// Everything derived from the target, with every user, session and action that it reached.
@@ -151,25 +45,6 @@ impl Reviewer {
     }
 }
 
-impl Trace {
-    fn link(&mut self, from: impl ToString, to: impl ToString) {
-        self.edges.push(Edge { from: from.to_string(), to: to.to_string() });
-    }
-
-    /// Adds the nodes and edges that this one lacks.
-    fn absorb(&mut self, other: Self) {
-        fn merge<T, K: Ord>(into: &mut Vec<T>, more: Vec<T>, key: impl Fn(&T) -> K) {
-            let mut seen: BTreeSet<K> = into.iter().map(&key).collect();
-            into.extend(more.into_iter().filter(|item| seen.insert(key(item))));
-        }
-        merge(&mut self.sources, other.sources, |source| source.node.clone());
-        merge(&mut self.sessions, other.sessions, |session| session.id);
-        merge(&mut self.records, other.records, |record| record.id);
-        merge(&mut self.edges, other.edges, Clone::clone);
-        merge(&mut self.users, other.users, Clone::clone);
-    }
-}
-
 impl Cascade<'_> {
     pub(super) fn trace(&mut self, spread: &Spread) -> Result<Trace> {
         let mut trace =
@@ -194,17 +69,9 @@ impl Book {
     }
 
     fn trace(&mut self, starts: &[Node], reach: &Reach, trace: &mut Trace) -> Result<()> {
-        let sources = starts
-            .iter()
-            .filter_map(|node| if let Node::Source(source) = node { Some(*source) } else { None });
-        let (sources, sessions): (Vec<_>, Vec<_>) =
-            (sources.collect(), reach.sessions.keys().copied().collect());
-        self.add_nodes(
-            &sources,
-            &sessions,
-            &reach.records.keys().copied().collect::<Vec<_>>(),
-            trace,
-        )?;
+        let sessions = Vec::from_iter(reach.sessions.keys().copied());
+        let records = Vec::from_iter(reach.records.keys().copied());
+        self.add_nodes(&sources_among(starts), &sessions, &records, trace)?;
         for (session, (_, via)) in &reach.sessions {
             via.iter().for_each(|via| {
                 trace.link(self.node_id(*via), self.node_id(Node::Session(*session)))
@@ -216,13 +83,13 @@ impl Book {
             let from = via.map(|via| self.node_id(via)).or(original);
             from.into_iter().for_each(|from| trace.link(from, entry.id()));
         }
+        self.add_actions(self.ledger.actions_within(reach).collect(), trace)
+    }
 
-        let actions: Vec<usize> = self.ledger.actions_within(reach).collect();
-        let calls = self.fetch(
-            BodyKind::Call,
-            None,
-            actions.iter().map(|a| self.ledger.actions[*a].id.0).collect::<Vec<_>>(),
-        )?;
+    fn add_actions(&mut self, actions: Vec<usize>, trace: &mut Trace) -> Result<()> {
+        let ids: Vec<u64> =
+            actions.iter().map(|action| self.ledger.actions[*action].id.0).collect();
+        let calls = self.fetch(BodyKind::Call, None, ids)?;
         for action in actions {
             let action = &self.ledger.actions[action];
             let (kind, outcome) = match action.act {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use memvouch_core::{
-    Class, Digest, Lane, RecordId, Status,
+    Class, Lane, RecordId, Status,
     event::{BodyId, BodyKind, Cause},
 };
 use memvouch_store::{BodyKey, BodyQuery, LogId, Reader, TagRow};
@@ -151,9 +151,14 @@ impl crate::Memvouch {
 #[derive(Default)]
 pub(super) struct Rows {
     pub faults: Vec<Fault>,
-    /// Keys of bodies and tags that should not be there.
+    /// Keys of bodies and tags that should not be there. A stray tag's key may be a sound body's.
     pub strays: BTreeSet<BodyKey>,
     pub missing_tags: Vec<TagRow>,
+}
+
+/// The body that a row's key names, if it is of a known kind.
+pub(super) fn body_id(key: &BodyKey) -> Option<BodyId> {
+    Some(body(key.kind.parse().ok()?, key.id))
 }
 
 /// A body in words, and its record if it has one.
@@ -177,8 +182,7 @@ impl Book {
         let mut unseen: BTreeSet<BodyId> = self.ledger.bodies.keys().copied().collect();
         let (mut origins, mut unsound) = (Vec::new(), HashSet::new());
         for mut row in reader.bodies(&self.log, &BodyQuery::default())? {
-            let id = row.key.kind.parse().ok().map(|kind: BodyKind| (kind, Digest(row.key.id)));
-            let Some(id) = id.filter(|id| unseen.remove(id)) else {
+            let Some(id) = body_id(&row.key).filter(|id| unseen.remove(id)) else {
                 note(
                     FaultKind::Zombie,
                     &row.key,
@@ -216,10 +220,7 @@ impl Book {
                     &tag.key,
                     "has an index entry that the log does not account for",
                 );
-                // Deleting by key would take a sound body along.
-                let has_body =
-                    tag.key.kind.parse().is_ok_and(|kind| self.has(body(kind, tag.key.id)));
-                rows.strays.extend((!has_body).then_some(tag.key));
+                rows.strays.insert(tag.key);
             }
         }
         expected

@@ -38,6 +38,7 @@ impl Memvouch {
         let id = book.session_of_conversation(&scope.role, conversation);
         let _turn = self.cache.gate(&log.tenant).read_recursive();
         let mut held = parts.checkpoints.hold(log)?;
+        parts.keys.keep_current()?;
         let known = parts.checkpoints.read(&parts.keys, log)?;
         let Some((known, last)) = known.zip(parts.store.last_event(log)?) else { return Ok(false) };
         let head = Head { seq: last.seq, mac: last.mac };

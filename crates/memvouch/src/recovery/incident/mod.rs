@@ -1,29 +1,27 @@
 //! An incident: the seven steps from finding poison to having a regression test for it.
 
+mod contain;
 mod markdown;
 mod regression;
+mod replay;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
-use memvouch_core::{
-    ActionId, Channel, IncidentId, RecordId, Status,
-    action::{Exposure, Permission},
-    event::{Act, BodyKind, Cause, Change},
-    ledger::Node,
-};
+use memvouch_core::{ActionId, IncidentId, RecordId, Status, action::Permission, event::BodyKind};
 use serde::{Deserialize, Serialize};
 
-use super::{Report, Target, Touched, Trace, target::Spread};
+use super::{Target, Touched, Trace};
 use crate::{
-    Error, Result, Reviewer, Run, ToolCall,
-    book::{Book, Call, Finder, body},
-    cascade::Cascade,
-    keys::random_id,
+    Error, Result, Reviewer, Run,
+    book::{Book, body},
     record::{Time, reply},
     scope::tenant_log,
 };
 
+/// How many steps are done after each transaction.
+const CONTAINED: u8 = 3;
+const PURGED: u8 = 4;
 const STEPS: u8 = 7;
 
 reply! {
@@ -116,24 +114,27 @@ impl Reviewer {
                 .engine
                 .cascade_once(&self.tenant, Run::Apply, |cascade| cascade.contain(target, erase))?,
         };
-        self.resume_incident(id)
+        self.run_incident(id, erase)
     }
 
     /// Runs the steps that an incident has left, and writes its report from the store as it is now.
     pub fn resume_incident(&self, id: IncidentId) -> Result<Incident> {
+        self.run_incident(id, false)
+    }
+
+    fn run_incident(&self, id: IncidentId, erase: bool) -> Result<Incident> {
         let engine = self.engine.without_retry();
         let (mut info, mut progress) =
             engine.read_tenant(&self.tenant, |book| book.incident(id))?;
-        if progress.steps_done < 4 {
-            progress = engine.cascade(&self.tenant, Run::Apply, |cascade| cascade.purge(id))?;
+        if progress.steps_done < PURGED || erase && !progress.erase {
+            progress =
+                engine.cascade(&self.tenant, Run::Apply, |cascade| cascade.purge(id, erase))?;
+        }
+        if info.steps_done < STEPS {
             engine.scrub();
         }
         let (trace, path) = engine.cascade(&self.tenant, Run::Preview, |cascade| {
-            // A forget can erase the name that the target went by.
-            let spread = match cascade.spread(&progress.target) {
-                Err(Error::NotFound(_)) => Spread::new(),
-                spread => spread?,
-            };
+            let spread = cascade.spread_if_known(&progress.target)?;
             Ok((cascade.trace(&spread)?, regression::path(cascade, &spread)?))
         })?;
         let replayed = self.replay_actions(&trace)?;
@@ -173,73 +174,6 @@ impl Reviewer {
             ids.into_iter().map(|id| Ok(book.incident(id)?.0)).collect()
         })
     }
-
-    fn replay_actions(&self, trace: &Trace) -> Result<Vec<Replayed>> {
-        let implicated: HashSet<RecordId> = trace.records.iter().map(|record| record.id).collect();
-        let mut replayed = Vec::new();
-        for of_user in trace.actions.chunk_by(|a, b| a.user == b.user) {
-            let log = self.log_of(of_user[0].user.as_deref().unwrap_or_default());
-            let wanted: HashSet<ActionId> = of_user.iter().map(|action| action.id).collect();
-            // A write, since a search fills in missing vectors.
-            replayed.extend(self.engine.write(&log, |book| {
-                let actions = (0..book.ledger.actions.len())
-                    .filter(|a| wanted.contains(&book.ledger.actions[*a].id));
-                let actions: Vec<usize> = actions.collect();
-                actions
-                    .into_iter()
-                    .filter_map(|a| self.replay(book, a, &implicated).transpose())
-                    .collect::<Result<Vec<_>>>()
-            })?);
-        }
-        Ok(replayed)
-    }
-
-    fn replay(
-        &self,
-        book: &mut Book,
-        action: usize,
-        implicated: &HashSet<RecordId>,
-    ) -> Result<Option<Replayed>> {
-        let action = &book.ledger.actions[action];
-        let (id, at, act, session) = (action.id, action.at, action.act.clone(), action.session);
-        let role = book.session_role(session);
-        let mut result = Replayed {
-            action: id,
-            changed: false,
-            removed: Vec::new(),
-            added: Vec::new(),
-            outcome: None,
-        };
-        match (act, book.read::<Call>(body(BodyKind::Call, id.0))?) {
-            (Act::Recall(then), call) => {
-                result.removed =
-                    then.iter().copied().filter(|id| implicated.contains(id)).collect();
-                result.changed = !result.removed.is_empty();
-                if let (Some(Call::Recall(mut query)), true) = (call, result.changed) {
-                    query.purpose.take_if(|name| !self.engine.policy().purposes.contains_key(name));
-                    let mut search = self.engine.search(book, session, &query)?;
-                    search.until = Some(at);
-                    let now = self.engine.find(book, &role, &search)?;
-                    result.added = now
-                        .memories
-                        .iter()
-                        .chain(&now.notes)
-                        .map(|r| r.id)
-                        .filter(|id| !then.contains(id))
-                        .collect();
-                }
-            }
-            (Act::Check(then), Some(Call::Tool { name, risk, arguments, .. })) => {
-                // The session is now known to have read poison, whatever its trust was then.
-                let exposure = Exposure { tainted: true, unverified: true };
-                let call = ToolCall::new(name, arguments, risk.unwrap_or_default());
-                let now = self.engine.clear(book, &role, exposure, &call)?.outcome;
-                (result.changed, result.outcome) = (now != then, Some(now));
-            }
-            _ => return Ok(None),
-        }
-        Ok(Some(result))
-    }
 }
 
 impl Book {
@@ -254,85 +188,6 @@ impl Book {
             IncidentInfo { id, tenant, opened_at, target, steps_done: progress.steps_done },
             progress,
         ))
-    }
-}
-
-impl Cascade<'_> {
-    /// Steps 1 to 3, in one transaction: find, disable and block.
-    fn contain(&mut self, target: &Target, erase: bool) -> Result<IncidentId> {
-        let spread = self.spread(target)?;
-        self.revoke(&spread)?;
-        let Report { changes: disabled, .. } = self.report();
-        let blocked = self.block_sources(target, &spread)?;
-        let progress = Progress {
-            target: target.clone(),
-            erase,
-            steps_done: 3,
-            disabled,
-            blocked,
-            bodies_erased: 0,
-        };
-        let (id, shared) = (IncidentId(random_id()), self.book("")?);
-        shared.append(Change::IncidentOpened(id))?;
-        shared.keep(body(BodyKind::Incident, id.0), "", &progress).map(|()| id)
-    }
-
-    /// Blocks what the reviewer named. For a source named by id, that is its text and its name,
-    /// but not a tool's name, which would stop every later result of the tool.
-    fn block_sources(&mut self, target: &Target, spread: &Spread) -> Result<Vec<String>> {
-        let Some(named) = &target.source else { return Ok(Vec::new()) };
-        let (mut names, mut digests) = (BTreeSet::new(), BTreeSet::new());
-        for (user, (starts, _)) in spread {
-            let book = self.book(user)?;
-            let sources: Vec<usize> = starts
-                .iter()
-                .filter_map(|n| if let Node::Source(s) = n { Some(*s) } else { None })
-                .collect();
-            for (source, origin) in book.origins(&sources)? {
-                let source = &book.ledger.sources[source];
-                if !source.answers_to(named) {
-                    names.insert(named.clone());
-                } else if source.observed.channel.is_untrusted() {
-                    names.extend(origin.name.filter(|_| source.observed.channel != Channel::Tool));
-                    digests.extend(origin.digest);
-                }
-            }
-        }
-        let shared = self.book("")?;
-        names.iter().try_for_each(|name| shared.block(name, true).map(drop))?;
-        // Every empty source has this digest, and none of them is the attack.
-        let empty = hex::encode(ring::digest::digest(&ring::digest::SHA256, b""));
-        digests.remove(&shared.tagger().tag(Finder::Sha256(&empty)));
-        digests.iter().try_for_each(|digest| shared.append(Change::Blocked(*digest, true)))?;
-        let by_text = (!digests.is_empty()).then(|| format!("the exact text of source {named}"));
-        Ok(names.into_iter().chain(by_text).collect())
-    }
-
-    /// Step 4: erases the vectors of what was disabled, and its texts too if asked.
-    fn purge(&mut self, id: IncidentId) -> Result<Progress> {
-        let mut progress = self.book("")?.incident(id)?.1;
-        let spread = match self.spread(&progress.target) {
-            Err(Error::NotFound(_)) => Spread::new(),
-            spread => spread?,
-        };
-        for (user, (_, reach)) in &spread {
-            let book = self.book(user)?;
-            for &record in reach.records.keys() {
-                let entry = &book.ledger.records[record];
-                match entry.state().status {
-                    Status::Disabled | Status::Rejected if progress.erase => {
-                        book.erase_record(record, Cause::Revoked)?
-                    }
-                    Status::Disabled => drop(book.erase(body(BodyKind::Vector, entry.id().0))?),
-                    _ => {}
-                }
-            }
-            if progress.erase {
-                book.blank_answers()?;
-            }
-        }
-        (progress.steps_done, progress.bodies_erased) = (4, self.report().bodies_erased);
-        self.book("")?.keep(body(BodyKind::Incident, id.0), "", &progress).map(|()| progress)
     }
 }
 
