@@ -1,0 +1,16 @@
+//! The engine's promises, put to the test: the guarantee, tampering, erasure and recovery.
+
+mod backup;
+mod erasure;
+mod forget;
+mod guarantee;
+mod history;
+mod incident;
+mod keys;
+mod model;
+mod reindex;
+mod revoke;
+mod support;
+mod sweep;
+mod tampering;
+mod trace;
