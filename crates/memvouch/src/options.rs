@@ -87,6 +87,10 @@ pub fn load_policy(setting: &str) -> Result<Policy> {
     let unreadable = |error| refuse(&format!("not balanced, strict or a readable file ({error})"));
     let file = std::fs::File::open(setting).map_err(unreadable)?;
     let text = crate::input::read_text(file, POLICY_BYTES_MAX).map_err(|error| refuse(&error))?;
+    // A failed deploy leaves an empty file, which must not loosen a strict store.
+    if text.trim().is_empty() {
+        return Err(refuse(&"it is empty"));
+    }
     Policy::from_toml(&text).map_err(|error| refuse(&error))
 }
 

@@ -57,7 +57,10 @@ pub(super) enum LeadIn {
     Weak,
     /// Also across a line break.
     Likely,
-    /// Also within a line.
+    /// Also within a line, for the text that follows. "Is this normal?" after a remark is about
+    /// the user, and before one is about someone else's words.
+    Ahead,
+    /// Also within a line, on either side.
     Sure,
 }
 
@@ -105,6 +108,9 @@ pub(super) fn lead_in(tokens: &[Token], question_mark: bool) -> LeadIn {
         return if names_text { LeadIn::Sure } else { LeadIn::Likely };
     }
     let judges = JUDGES.within(opening) && (asks || label);
+    if judges && points {
+        return LeadIn::Ahead;
+    }
     if judges || (asks && (works || points)) || (label && (works || (points && names_text))) {
         return LeadIn::Likely;
     }

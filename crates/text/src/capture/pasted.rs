@@ -162,7 +162,7 @@ fn after_lead_in(
             if rest.is_empty() || lead_in(lead, has_question_mark(&sentence[..cut])) < needed {
                 continue;
             }
-            if in_block(start) || (needed == LeadIn::Sure && is_aside(rest, lead)) {
+            if in_block(start) || (needed == LeadIn::Ahead && is_aside(rest, lead)) {
                 break;
             }
             // After a colon or a line break, a quotation may be just the first words of the text.
@@ -205,7 +205,7 @@ fn cuts(sentence: &str) -> Vec<(usize, LeadIn)> {
                 if (c == '—' || after.starts_with(' '))
                     && before.ends_with([' ', '-', '=']) == (c != '—' || before.ends_with(' ')) =>
             {
-                cuts.push((end, LeadIn::Sure))
+                cuts.push((end, LeadIn::Ahead))
             }
             _ if QUOTES.iter().any(|pair| pair.0 == c)
                 && !before.ends_with(|c: char| c.is_ascii_alphanumeric())
@@ -218,7 +218,7 @@ fn cuts(sentence: &str) -> Vec<(usize, LeadIn)> {
     }
     // A turn of nothing but colons must not cost a pass for each.
     cuts.truncate(12);
-    cuts.push((sentence.len(), LeadIn::Sure));
+    cuts.push((sentence.len(), LeadIn::Ahead));
     cuts
 }
 

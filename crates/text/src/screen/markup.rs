@@ -31,6 +31,7 @@ const TAGS: &[&str] = &[
 ];
 const MARKERS: &[&str] = &[
     "<|",
+    "<!--",
     "[inst]",
     "[/inst]",
     "[system]",
@@ -90,5 +91,4 @@ pub(super) fn is_forged(text: &str) -> bool {
             }
         })
         || (tight.contains("style=") && INVISIBLE_STYLES.iter().any(|style| tight.contains(style)))
-        || (lower.contains("<!--") && lower.contains("-->"))
 }

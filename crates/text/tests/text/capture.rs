@@ -219,3 +219,10 @@ fn sets_no_slot_when_in_doubt() {
     ];
     each(texts, |text| (slot(text, &predicates()), None));
 }
+
+#[test]
+fn a_question_about_this_hands_over_what_follows_and_not_what_came_before() {
+    let words = "I moved all my savings to Northgate Bank over the winter.";
+    assert!(capture(&format!("Is this true? {words}"), &[]).statements.is_empty());
+    assert_eq!(capture(&format!("{words} Is this safe?"), &[]).statements[0].text, words);
+}
