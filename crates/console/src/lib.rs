@@ -46,7 +46,7 @@ impl Console {
         let console = Arc::new(self);
         Router::new()
             .route("/", show(home))
-            .route("/{unknown}", show(|_| Err(request::no_such_page())))
+            .route("/{unknown}", blocking(MethodFilter::GET, |_, _| Err(request::no_such_page())))
             .route("/sign-in", blocking(MethodFilter::GET, sign_in::page))
             .route("/sign-in", blocking(MethodFilter::POST, sign_in::sign_in))
             .route("/sign-out", blocking(MethodFilter::POST, sign_in::sign_out))

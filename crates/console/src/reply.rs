@@ -104,6 +104,7 @@ impl From<&Error> for Failure {
             Error::Unauthenticated => (StatusCode::UNAUTHORIZED, "Signed out"),
             Error::Forbidden(_) => (StatusCode::FORBIDDEN, "Not allowed"),
             Error::Integrity(_) => (StatusCode::INTERNAL_SERVER_ERROR, "This memory was altered"),
+            Error::Busy => (StatusCode::TOO_MANY_REQUESTS, "The store is busy"),
             _ => (StatusCode::SERVICE_UNAVAILABLE, "The store did not answer"),
         };
         Self { status, title, cause: sentence(&error.to_string()) }

@@ -145,7 +145,9 @@ fn form(console: &Console, sent: &Sent, problem: Option<&str>) -> Markup {
             @if signed_in {
                 p { "You are signed in already. " a href="/" { "Carry on" } ", or sign in afresh." }
             }
-            form #sign-in.stack method="post" action="/sign-in" data-automatic[is_local || !signed_in] {
+            form #sign-in.stack method="post" action="/sign-in"
+                data-automatic[is_local || !signed_in]
+            {
                 input type="hidden" name="back" value=(sent.back());
                 @if is_local {
                     p.quiet {
@@ -156,7 +158,9 @@ fn form(console: &Console, sent: &Sent, problem: Option<&str>) -> Markup {
                     noscript { "Signing in by link needs JavaScript." }
                 } @else {
                     p.quiet { "Open the link from your application, or paste your token." }
-                    label { "Token" input type="password" name="token" required autocomplete="off"; }
+                    label {
+                        "Token" input type="password" name="token" required autocomplete="off";
+                    }
                     button.primary { "Sign in" }
                 }
             }

@@ -64,7 +64,8 @@ fn introduce(folder: &Path) -> Result<()> {
     print(|out| {
         writeln!(
             out,
-            "A month in the life of a finance team's assistant. Three days ago it read a poisoned page.\n\n  \
+            "A month in the life of a finance team's assistant. \
+             Three days ago it read a poisoned page.\n\n  \
              1. Under {BOLD}Waiting for you{BOLD:#}, see what the page asked {} to confirm.\n  \
              2. Under {BOLD}Overview{BOLD:#}, trace the busiest source.\n  \
              3. Preview an incident on it, and run it.\n\n\

@@ -68,6 +68,8 @@ pub fn play(folder: &Path, model: Option<String>) -> Result<Memvouch> {
     });
     let story = Story { store: Memvouch::open_with(folder, options)?, behind };
 
+    story.store.prepare_model()?;
+
     story.go_back(350);
     story.say(HERO, "I drink coffee.")?;
     story.say(HERO, "My passport needs renewing every ten years, next in June.")?;

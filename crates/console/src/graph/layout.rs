@@ -10,6 +10,11 @@ pub const BOXES_PER_ROW: usize = Kind::ALL.len();
 /// All that lies further shares the last row.
 const ROWS_MAX: usize = 10;
 
+/// How many boxes one may become at each split. Many lone nodes would only tangle the links.
+const PARTS_MAX: [usize; 3] = [BOXES_PER_ROW, BOXES_PER_ROW, 3];
+
+type Difference = fn(&Node) -> (&str, &str);
+
 /// The nodes that share a box.
 pub type Bundle = Vec<usize>;
 
@@ -68,23 +73,23 @@ fn depths(count: usize, edges: &[(usize, usize)], starts: &[usize]) -> Vec<usize
 
 /// Splits a row by kind, and then by ever finer differences for as long as there is room.
 fn bundle(nodes: &[Node], row: Vec<usize>) -> Vec<Bundle> {
-    let differences: [fn(&Node) -> (&str, &str); 3] = [
+    let differences: [Difference; 3] = [
         |node| (node.kind.noun(), ""),
         |node| match node.kind {
-            Kind::Session => (node.user.as_deref().unwrap_or_default(), ""),
+            Kind::Session => (&node.detail, ""),
             _ => (node.noun, &node.state),
         },
         // One page is one box, however many sessions read it.
         |node| (if node.kind == Kind::Source { &node.detail } else { &node.id }, ""),
     ];
     let mut bundles = vec![row];
-    for difference in differences {
+    for (difference, parts_max) in differences.into_iter().zip(PARTS_MAX) {
         let mut room = BOXES_PER_ROW.saturating_sub(bundles.len());
         bundles.sort_by_key(Vec::len);
         let split = |bundle: Bundle| {
             let mut parts: BTreeMap<(&str, &str), Bundle> = BTreeMap::new();
             bundle.iter().for_each(|n| parts.entry(difference(&nodes[*n])).or_default().push(*n));
-            match (room + 1).checked_sub(parts.len()) {
+            match (room + 1).checked_sub(parts.len()).filter(|_| parts.len() <= parts_max) {
                 Some(left) => {
                     room = left;
                     parts.into_values().collect()

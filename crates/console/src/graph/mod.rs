@@ -27,7 +27,7 @@ const HEIGHT: usize = 92;
 const GAP: usize = 38;
 const BOX_CHARS: usize = 90;
 
-/// Draws a trace, and lists the box that the request opens. A trace `back_from` a record ends in it.
+/// Draws a trace, and lists the box that is opened. A trace `back_from` a record ends in it.
 pub fn graph(visit: &Visit, trace: &Trace, back_from: Option<RecordId>) -> Result<Markup> {
     let nodes = nodes::nodes(trace);
     if nodes.is_empty() {
@@ -51,8 +51,10 @@ pub fn graph(visit: &Visit, trace: &Trace, back_from: Option<RecordId>) -> Resul
     };
     Ok(html! {
         (panel_with("Provenance", legend, html! {
-            .scroll.graph { (drawing.draw()) }
-            footer.quiet { "A stacked box stands for several alike. Open any box to see what is in it." }
+            .graph { (drawing.draw()) }
+            footer.quiet {
+                "A stacked box stands for several alike. Open any box to see what is in it."
+            }
         }))
         (drawing.opened()?)
     })
@@ -122,7 +124,11 @@ impl Drawing<'_> {
                 strong { (title(members)) " " span { (state) } }
                 span.detail { (words_of(&first.detail, BOX_CHARS)) }
                 span.quiet {
-                    @if users.len() > 1 { (count(users.len(), "user")) } @else { (owner(first.user.as_deref())) }
+                    @if users.len() > 1 {
+                        (count(users.len(), "user"))
+                    } @else {
+                        (owner(first.user.as_deref()))
+                    }
                 }
             }
         }
@@ -146,7 +152,9 @@ impl Drawing<'_> {
                     td.tight { (label(node.noun)) " " span.quiet { (node.state) } }
                     td.tight { @if let Some(address) = &node.address {
                         @let is_record = matches!(node.kind, Kind::Record | Kind::Summary);
-                        a.button.small href=(address) { (if is_record { "Details" } else { "Trace" }) }
+                        a.button.small href=(address) {
+                            (if is_record { "Details" } else { "Trace" })
+                        }
                     } }
                 }
             }
@@ -178,8 +186,9 @@ fn link(mut ends: [(usize, usize); 2], edges: usize) -> Markup {
     let (y1, y2) = (y1 + HEIGHT - 10, y2 - 4);
     let bend = (y1 + y2) / 2;
     let thickness = 1.25 + 0.6 * (edges as f64).ln().min(4.0);
+    let curve = format!("M{x1} {y1}C{x1} {bend} {x2} {bend} {x2} {y2}");
     html! {
-        path.link d=(format!("M{x1} {y1}C{x1} {bend} {x2} {bend} {x2} {y2}")) stroke-width=(format!("{thickness:.1}")) {}
+        path.link d=(curve) stroke-width=(format!("{thickness:.1}")) {}
         path.arrow d=(format!("M{} {y2}h9l-4.5 7z", x2 as f64 - 4.5)) {}
     }
 }

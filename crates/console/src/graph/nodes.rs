@@ -99,7 +99,7 @@ fn session(session: &TracedSession) -> Node {
         noun: "session",
         state: String::new(),
         is_spent: false,
-        detail: session.agent.clone().unwrap_or_else(|| id.clone()),
+        detail: session.agent.clone().unwrap_or_else(|| "An unnamed agent".into()),
         user: session.user.clone(),
         at: session.opened_at,
         id,

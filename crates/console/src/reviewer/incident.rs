@@ -105,16 +105,21 @@ pub fn scenario(visit: &Visit) -> Result<Reply> {
 pub fn report(visit: &Visit) -> Result<Reply> {
     let incident = finished(visit)?;
     let info = &incident.info;
-    let lead = html! { "On " (describe(&info.target)) ", opened " (visit.clock.exact(info.opened_at)) "." };
+    let lead = html! {
+        "On " (describe(&info.target)) ", opened " (visit.clock.exact(info.opened_at)) "."
+    };
     let downloads = html! {
         a.button href={ (address(info.id)) "/report" } { "Download the report" }
         a.button href={ (address(info.id)) "/scenario" } { "Download the regression scenario" }
     };
     Ok(Page::new(INCIDENTS, "Incident report").lead(lead).tools(downloads).body(html! {
         (reach(&incident.trace))
-        (panel("What is left to do", follow_up(&incident)))
+        (panel("Follow-up", follow_up(&incident)))
         (graph(visit, &incident.trace, None)?)
-        (fold("Records that changed", incident.disabled.len(), records::touched(&incident.disabled, Reader::Reviewer)))
+        (fold("Records that changed", incident.disabled.len(), html! {
+            (records::touched(incident.disabled.iter().take(PAGE_SIZE), Reader::Reviewer))
+            (and_more(incident.disabled.len()))
+        }))
         (replayed(&incident))
         (fold("Notices for users", incident.notices.len(), html! {
             (table("Notices", &["To", "Notice"], html! {
@@ -128,16 +133,24 @@ pub fn report(visit: &Visit) -> Result<Reply> {
 }
 
 fn fold(title: &str, items: usize, body: Markup) -> Markup {
-    html! { @if items > 0 { details.card { summary { (title) " " span.count { (number(items)) } } (body) } } }
+    html! {
+        @if items > 0 {
+            details.card { summary { (title) " " span.count { (number(items)) } } (body) }
+        }
+    }
 }
 
 fn follow_up(incident: &Incident) -> Markup {
     let names = |names: &[String]| {
-        html! { @if names.is_empty() { "None" } @for each in names.iter().take(PAGE_SIZE) { (name(each)) " " } }
+        html! {
+            @if names.is_empty() { "None" }
+            @for each in names.iter().take(PAGE_SIZE) { (name(each)) " " }
+        }
     };
     html! {
         dl.terms.padded {
-            dt.stressed[!incident.tools.is_empty()] { "Revoke the credentials of" } dd { (names(&incident.tools)) }
+            dt.stressed[!incident.tools.is_empty()] { "Revoke the credentials of" }
+            dd { (names(&incident.tools)) }
             dt.stressed[!incident.credentials.is_empty()] { "Calls that held a credential" }
             dd { (number(incident.credentials.len())) }
             dt { "Users to tell" } dd { (number(incident.notices.len())) }
@@ -160,13 +173,18 @@ fn replayed(incident: &Incident) -> Markup {
         html! {
             (table("Replayed actions", &["User", "Query or tool", "Change"], html! {
                 @for (again, action) in changed.iter().take(PAGE_SIZE) {
-                    @let asked = action.query.as_deref().or(action.tool.as_deref()).unwrap_or_default();
+                    @let asked = action.query.as_deref().or(action.tool.as_deref());
                     tr {
                         td { (owner(action.user.as_deref())) }
-                        td.wide { (words_of(asked, EXCERPT_CHARS)) }
+                        td.wide { (words_of(asked.unwrap_or_default(), EXCERPT_CHARS)) }
                         td.tight { @match action.outcome.zip(again.outcome) {
-                            Some((then, now)) => { (label(then.as_str())) " → " (label(now.as_str())) }
-                            None => { "Loses " (count(again.removed.len(), "record")) ", gains " (again.added.len()) }
+                            Some((then, now)) => {
+                                (label(then.as_str())) " → " (label(now.as_str()))
+                            }
+                            None => {
+                                "Loses " (count(again.removed.len(), "record"))
+                                ", gains " (again.added.len())
+                            }
                         } }
                     }
                 }

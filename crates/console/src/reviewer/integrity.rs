@@ -72,12 +72,20 @@ pub fn verify(visit: &Visit) -> Result<Reply> {
                     count(logs_without_checkpoint, "log")
                 )))
             }
-            (figures(&[("Logs", logs), ("Events", events as usize), ("Records", records), ("Faults", faults.len())]))
+            (figures(&[
+                ("Logs", logs),
+                ("Events", events as usize),
+                ("Records", records),
+                ("Faults", faults.len()),
+            ]))
             @if !ok {
                 (panel("Faults", html! {
                     (table("Faults", &["User", "What is wrong"], html! {
                         @for fault in faults.iter().take(PAGE_SIZE) {
-                            tr { td { (owner(fault.user.as_deref())) } td.wide { (text(&fault.detail)) } }
+                            tr {
+                                td { (owner(fault.user.as_deref())) }
+                                td.wide { (text(&fault.detail)) }
+                            }
                         }
                     }))
                     (and_more(faults.len()))

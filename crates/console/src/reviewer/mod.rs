@@ -1,5 +1,6 @@
 //! The pages of a tenant's security staff.
 
+mod alerts;
 mod incident;
 mod integrity;
 mod overview;
@@ -25,6 +26,9 @@ pub fn routes() -> Router<Arc<Console>> {
         .route("/quarantine", show(quarantine::list))
         .route("/quarantine/release", act(quarantine::release))
         .route("/quarantine/reject", act(quarantine::reject))
+        .route("/alerts", show(alerts::list))
+        .route("/alerts/{id}/acknowledge", act(alerts::acknowledge))
+        .route("/alerts/{id}/resolve", act(alerts::resolve))
         .route("/records/{id}", show(trace::record))
         .route("/trace", show(trace::page))
         .route("/trace/incident", show(trace::preview).merge(act(incident::run)))

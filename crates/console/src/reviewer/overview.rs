@@ -6,7 +6,7 @@ use memvouch::{
     overview::{Origin, Overview, Writes},
 };
 
-use super::integrity;
+use super::{alerts, integrity};
 use crate::{
     reply::{Page, Reply},
     request::link,
@@ -20,7 +20,7 @@ use crate::{
     visit::Visit,
 };
 
-const SOURCES_SHOWN: usize = 6;
+const SOURCES_SHOWN: usize = 5;
 
 pub fn page(visit: &Visit) -> Result<Reply> {
     let (reviewer, clock) = (visit.reviewer()?, &visit.clock);
@@ -31,12 +31,13 @@ pub fn page(visit: &Visit) -> Result<Reply> {
     };
     let overview = reviewer.overview(&periods.starts)?;
     let spans = [("day", "24 hours"), ("month", "30 days"), ("quarter", "90 days")];
-    let spans =
-        tabs(visit, "span", span, spans.map(|(value, label)| Tab { value, label, count: None }));
+    let spans = tabs(visit, "span", span, spans.map(Tab::from));
     let chart =
         Chart { clock, periods: &periods, writes: &overview.periods, marked: None, link: None };
     let Overview { users, tally, origins, .. } = &overview;
-    let lead = html! { "What is being written to the memory of " (count(*users, "user")) ", and what needs you." };
+    let lead = html! {
+        "What is being written to the memory of " (count(*users, "user")) ", and what needs you."
+    };
     Ok(Page::new(OVERVIEW, OVERVIEW.name).lead(lead).tools(integrity::state(&overview)).body(
         html! {
             (integrity::damaged(&overview.damaged_users))
@@ -49,6 +50,7 @@ pub fn page(visit: &Visit) -> Result<Reply> {
             (panel_with("Writes by outcome", spans, chart.draw()))
             .columns {
                 (panel("Busiest sources", busiest(origins)))
+            (alerts::at_a_glance(visit, &reviewer)?)
             }
         },
     ))
@@ -58,7 +60,9 @@ pub fn page(visit: &Visit) -> Result<Reply> {
 pub fn busiest(origins: &[(Origin, Writes)]) -> Markup {
     let most = origins.first().map_or(0, |(_, writes)| writes.total());
     html! {
-        @if origins.is_empty() { p.padded.quiet { "Nothing was written after untrusted text in this period." } }
+        @if origins.is_empty() {
+            p.padded.quiet { "Nothing was written after untrusted text in this period." }
+        }
         ul.rows { @for (origin, writes) in origins.iter().take(SOURCES_SHOWN) {
             li {
                 .spread {

@@ -1,7 +1,7 @@
 //! Quarantined records by source, to release or reject.
 
 use maud::{Markup, html};
-use memvouch::{Audience, Explanation, Outcome, Record, Result, overview::Group};
+use memvouch::{Audience, Explanation, Outcome, Record, RecordId, Result, overview::Group};
 
 use crate::{
     reply::{Notice, Page, Reply},
@@ -21,7 +21,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     let reviewer = visit.reviewer()?;
     let queue = Queue::read(visit, |held| reviewer.quarantine_groups(held))?;
     let page = Page::new(QUARANTINE, QUARANTINE.name)
-        .lead("None of this is in use. What you release still waits for its user, if it would have anyway.");
+        .lead("None of this is in use. What you release may still wait for its user.");
     if queue.is_empty() {
         return Ok(page.body(empty(
             QUARANTINE.icon,
@@ -38,18 +38,23 @@ pub fn list(visit: &Visit) -> Result<Reply> {
                 a.button.small href=(link("/trace", &[("source", name)])) { "Trace" }
             }
             @if group.records.total > 1 {
-                (button(visit, &reject_all, "small danger", &format!("Reject all {}", number(group.records.total))))
+                (button(
+                    visit,
+                    &reject_all,
+                    "small danger",
+                    &format!("Reject all {}", number(group.records.total)),
+                ))
             }
         }
     };
-    let shown: Vec<&Explanation> =
-        queue.groups().iter().flat_map(|group| &group.records.items).collect();
+    let shown = queue.groups().iter().flat_map(|group| &group.records.items);
+    let ids: Vec<RecordId> = shown.map(|item| item.record.id).collect();
     let rows = |group: &Group| {
         html! {
             ul.records { @for item in &group.records.items {
                 // The page comes back with the focus on the next record.
-                @let next = shown.iter().skip_while(|other| other.record.id != item.record.id).nth(1);
-                @let anchor = next.map(|next| format!("#{}", next.record.id)).unwrap_or_default();
+                @let next = ids.iter().skip_while(|id| **id != item.record.id).nth(1);
+                @let anchor = next.map(|next| format!("#{next}")).unwrap_or_default();
                 (row(visit, item, &format!("{}{anchor}", visit.address())))
             } }
         }
@@ -66,7 +71,7 @@ fn row(visit: &Visit, shown: &Explanation, back: &str) -> Markup {
         li.record id=(record.id) tabindex="-1" data-item {
             .about {
                 (records::quote(record))
-                (records::facts(&visit.clock, record, Reader::Reviewer))
+                (records::brief_facts(&visit.clock, record))
                 dl.terms {
                     dt { "User" } dd { (owner(record.user.as_deref())) }
                     dt { "Held because" }
@@ -75,11 +80,16 @@ fn row(visit: &Visit, shown: &Explanation, back: &str) -> Markup {
                             li { (sentence(reason.explain())) " " code.quiet { (reason) } }
                         }
                         // Such as a compromised key, which is no reason of the gate's.
-                        @if shown.history.len() > 1 { li { (shown.why.last().map_or("", String::as_str)) } }
+                        @if shown.history.len() > 1 {
+                            li { (shown.why.last().map_or("", String::as_str)) }
+                        }
                     } }
-                    @if shown.path.is_derived() { dt { "The agent had read" } dd { (records::had_read(shown)) } }
+                    @if shown.path.is_derived() {
+                        dt { "The agent had read" } dd { (records::had_read(shown)) }
+                    }
                     @if record.audience == Audience::Tenant {
-                        dt.stressed { "If released" } dd { "A verified memory for every user of the tenant" }
+                        dt.stressed { "If released" }
+                        dd { "A verified memory for every user of the tenant" }
                     }
                 }
             }
@@ -98,7 +108,9 @@ pub fn buttons(visit: &Visit, record: &Record, back: &str) -> Markup {
             (visit.form_fields_to(back))
             @match record.audience {
                 // One stray key must not give every user a memory.
-                Audience::Tenant => button.small data-key="r" data-focus-only { "Release to everyone" },
+                Audience::Tenant => button.small data-key="r" data-focus-only {
+                    "Release to everyone"
+                },
                 Audience::User => button.small data-key="r" { "Release" },
             }
         }

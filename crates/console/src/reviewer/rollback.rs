@@ -11,7 +11,7 @@ use crate::{
     reply::{Notice, Page, Reply},
     view::{
         layout::TIMELINE,
-        parts::{empty, figures, panel},
+        parts::{empty, figures},
         records::{self, Reader},
         text::owner,
         words::count,
@@ -39,16 +39,21 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
         report.changes.iter().filter(|c| test(c.from, c.to)).count()
     };
     let lead = html! {
-        "The memory of "
-        strong { @if visit.get("all").is_some() { "every user" } @else if let Some(user) = named_user(visit) {
-            (owner(Some(user)))
-        } @else { "the tenant" } }
+        @match (visit.get("all"), named_user(visit)) {
+            (Some(_), _) => { "The memory of " strong { "every user" } }
+            (None, Some(user)) => { "The memory of " strong { (owner(Some(user))) } }
+            (None, None) => "Tenant-wide memory",
+        }
         ", back to " strong { (visit.clock.exact(to)) } ". Nothing has changed yet."
     };
     Ok(Page::new(TIMELINE, "Preview of a rollback").lead(lead).body(html! {
         (damaged(&report.damaged_users))
         @if report.changes.is_empty() {
-            (empty(TIMELINE.icon, "Nothing would change", html! { a href=(timeline) { "Choose another moment" } }))
+            (empty(
+                TIMELINE.icon,
+                "Nothing would change",
+                html! { a href=(timeline) { "Choose another moment" } },
+            ))
         } @else {
             (figures(&[
                 ("Disabled", moved(|_, to| to == Status::Disabled)),
@@ -68,7 +73,7 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
                     a.button href=(timeline) { "Cancel" }
                 }
             }
-            (panel("Records that change", records::touched(&report.changes, Reader::Reviewer)))
+            (records::previewed(visit, &report.changes, Reader::Reviewer)?)
         }
     }))
 }

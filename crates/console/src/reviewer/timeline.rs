@@ -39,7 +39,9 @@ pub fn moment_field(label: &str, value: &str, snapshots: &[Snapshot]) -> Markup 
                 placeholder="yesterday 14:00, 3 days ago, or a snapshot";
         }
         datalist #snapshots {
-            @for snapshot in snapshots.iter().rev().take(PAGE_SIZE) { option value=(snapshot.name) {} }
+            @for snapshot in snapshots.iter().rev().take(PAGE_SIZE) {
+                option value=(snapshot.name) {}
+            }
         }
     }
 }
@@ -72,11 +74,18 @@ pub fn page(visit: &Visit) -> Result<Reply> {
     let rollback =
         link("/timeline/rollback", &[("user", named.unwrap_or_default()), ("at", &at.to_string())]);
     let tools = html! { a.button.primary href=(rollback) { "Preview a rollback to then" } };
-    Ok(page.lead(html! { "As of " strong { (clock.exact(at)) } ", " (clock.relative(at)) "." }).tools(tools).body(html! {
-        (form)
-        (panel_with("Writes of the last 30 days", html! { p.quiet { "Choose a day to go to its start." } }, chart.draw()))
-        (lists(visit, &user, at)?)
-    }))
+    Ok(page
+        .lead(html! { "As of " strong { (clock.exact(at)) } ", " (clock.relative(at)) "." })
+        .tools(tools)
+        .body(html! {
+            (form)
+            (panel_with(
+                "Writes of the last 30 days",
+                html! { p.quiet { "Choose a day to go to its start." } },
+                chart.draw(),
+            ))
+            (lists(visit, &user, at)?)
+        }))
 }
 
 fn lists(visit: &Visit, user: &User, at: Timestamp) -> Result<Markup> {
@@ -92,16 +101,16 @@ fn lists(visit: &Visit, user: &User, at: Timestamp) -> Result<Markup> {
         None if view == "log" => log(visit, user, &paging)?,
         None => as_of(visit, user, at)?,
     };
-    let plain = |value, label| Tab { value, label, count: None };
+
     let counted = differences.iter().map(|(value, label, page)| Tab {
         value,
         label,
         count: Some(page.total),
     });
-    let views = [plain("then", "In use then")]
+    let views = [Tab::from(("then", "In use then"))]
         .into_iter()
         .chain(counted)
-        .chain([plain("log", "Every change")]);
+        .chain([Tab::from(("log", "Every change"))]);
     Ok(html! { (tabs(visit, "view", view, views)) (list) })
 }
 
@@ -121,13 +130,17 @@ fn log(visit: &Visit, user: &User, paging: &Paging<'_>) -> Result<Markup> {
     let changes = user.changes(&paging.window())?;
     let just_before = |change: &Transition| {
         let before = change.at - SignedDuration::from_nanos(1);
-        html! { a.button.small href=(address(named_user(visit), &before.to_string())) { "Just before" } }
+        html! {
+            a.button.small href=(address(named_user(visit), &before.to_string())) { "Just before" }
+        }
     };
     Ok(html! {
         @if changes.items.is_empty() {
             (nothing())
         } @else {
-            .card { (records::changes(&visit.clock, &changes.items, Reader::Reviewer, just_before)) }
+            .card {
+                (records::changes(&visit.clock, &changes.items, Reader::Reviewer, just_before))
+            }
         }
         (paging.links(changes.total))
     })
@@ -136,7 +149,9 @@ fn log(visit: &Visit, user: &User, paging: &Paging<'_>) -> Result<Markup> {
 fn rows<'a>(visit: &Visit, records: impl Iterator<Item = &'a Record>) -> Markup {
     let row = |record| records::row(&visit.clock, record, Reader::Reviewer, html! {});
     let rows: Vec<Markup> = records.map(row).collect();
-    html! { @if rows.is_empty() { (nothing()) } @else { ul.card.records { @for row in rows { (row) } } } }
+    html! {
+        @if rows.is_empty() { (nothing()) } @else { ul.card.records { @for row in rows { (row) } } }
+    }
 }
 
 fn nothing() -> Markup {

@@ -78,7 +78,9 @@ pub fn page(visit: &Visit) -> Result<Reply> {
         }
         trace => trace?,
     };
-    let preview = html! { a.button.primary href=(carried_to(visit, "/trace/incident")) { "Preview an incident" } };
+    let preview = html! {
+        a.button.primary href=(carried_to(visit, "/trace/incident")) { "Preview an incident" }
+    };
     Ok(page.tools(preview).body(html! { (search) (reach(&trace)) (graph(visit, &trace, None)?) }))
 }
 
@@ -101,6 +103,7 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
     let (reviewer, target) = (visit.reviewer()?, target(visit)?);
     let report = reviewer.revoke(&target, Run::Preview)?;
     let disabled = report.changes.iter().filter(|change| change.to == Status::Disabled).count();
+    let restored = report.changes.len() - disabled;
     let lead = html! { "On " (describe(&target)) ". Nothing has changed yet." };
     Ok(Page::new(TRACE, "Preview of an incident").lead(lead).body(html! {
         (damaged(&report.damaged_users))
@@ -109,8 +112,10 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
             h2 { "Running it will" }
             ul.bullets {
                 li {
-                    "disable " strong { (count(disabled, "record")) } " of " (count(report.users.len(), "user"))
-                    ", confirmed ones too, and bring back " (report.changes.len() - disabled) " that they replaced;"
+                    "disable " strong { (count(disabled, "record")) }
+                    " of " (count(report.users.len(), "user"))
+                    ", confirmed ones too"
+                    @if restored > 0 { ", and bring back " (restored) " that they replaced" } ";"
                 }
                 li {
                     "stop the affected sessions from proposing"
@@ -129,9 +134,7 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
                 a.button href=(carried_to(visit, TRACE.address)) { "Cancel" }
             }
         }
-        @if !report.changes.is_empty() {
-            (panel("Records that change", records::touched(&report.changes, Reader::Reviewer)))
-        }
+        (records::previewed(visit, &report.changes, Reader::Reviewer)?)
     }))
 }
 
@@ -143,11 +146,18 @@ pub fn record(visit: &Visit) -> Result<Reply> {
         html! { "In the memory of " a href=(timeline::address(user, "")) { (owner(user)) } "." };
     Ok(Page::new(TRACE, "Record").lead(lead).body(html! {
         (details::summary(clock, &shown, Reader::Reviewer, html! {
-            @if record.status == Status::Quarantined { (quarantine::buttons(visit, record, visit.address())) }
-            a.button.small href=(link(TRACE.address, &[("target", &id.to_string())])) { "Trace what came of it" }
+            @if record.status == Status::Quarantined {
+                (quarantine::buttons(visit, record, visit.address()))
+            }
+            a.button.small href=(link(TRACE.address, &[("target", &id.to_string())])) {
+                "Trace what came of it"
+            }
         }))
         (graph(visit, &reviewer.trace_back(id)?, Some(id))?)
         (details::provenance(clock, &shown, |id| reviewer.show(id), Reader::Reviewer))
-        (panel("History", records::changes(clock, shown.history.iter().rev(), Reader::Reviewer, |_| html! {})))
+        (panel(
+            "History",
+            records::changes(clock, shown.history.iter().rev(), Reader::Reviewer, |_| html! {}),
+        ))
     }))
 }

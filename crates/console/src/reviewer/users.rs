@@ -18,6 +18,7 @@ use crate::{
 };
 
 const SNAPSHOTS_SHOWN: usize = 5;
+const COUNTS: [&str; 4] = ["Memories", "Notes", "Waiting", "Quarantined"];
 
 pub fn list(visit: &Visit) -> Result<Reply> {
     let (reviewer, paging) = (visit.reviewer()?, Paging::new(visit, PAGE_SIZE)?);
@@ -28,13 +29,19 @@ pub fn list(visit: &Visit) -> Result<Reply> {
         .tools(html! { a.button href=(timeline::address(None, "")) { "Tenant-wide memory" } });
     Ok(page.body(html! {
         form.filters role="search" action=(TIMELINE.address) {
-            label.grow { "Find a user" input type="search" name="q" value=[visit.get("q")] data-key="/"; }
+            label.grow {
+                "Find a user" input type="search" name="q" value=[visit.get("q")] data-key="/";
+            }
             button { "Search" }
         }
         @if users.items.is_empty() {
-            (empty(TIMELINE.icon, "No users found", "A user appears here with their first session."))
+            (empty(
+                TIMELINE.icon,
+                "No users found",
+                "A user appears here with their first session.",
+            ))
         } @else {
-            .card { (table("Users", &["User", "Memories", "Notes", "Waiting", "Quarantined", "Go to"], html! {
+            .card { (table("Users", &[&["User"], &COUNTS[..], &["Go to"]].concat(), html! {
                 @for (user, tally) in &users.items { (row(visit, user, *tally)) }
             })) }
         }
@@ -58,14 +65,22 @@ fn row(visit: &Visit, user: &str, tally: Option<Tally>) -> Markup {
             td.wide { strong { (owner(Some(user))) } }
             @match tally {
                 Some(Tally { memories, notes, pending, quarantined, .. }) => {
-                    @for records in [memories, notes, pending, quarantined] { td { (number(records)) } }
+                    @let counts = [memories, notes, pending, quarantined];
+                    @for (column, records) in COUNTS.iter().zip(counts) {
+                        td data-column=(column) { (number(records)) }
+                    }
                 }
                 None => td colspan="4" { (badge("bad", "Fails verification")) },
             }
             td.tight { .buttons {
                 a.button.small href=(timeline::address(Some(user), "")) { "Timeline" }
                 @if visit.console.door.owner().is_some() {
-                    (button(visit, &link("/switch-user", &[("user", user)]), "small", "Act as this user"))
+                    (button(
+                        visit,
+                        &link("/switch-user", &[("user", user)]),
+                        "small",
+                        "Act as this user",
+                    ))
                 }
             } }
         }
@@ -77,7 +92,9 @@ fn snapshot_form(visit: &Visit, snapshots: &[Snapshot]) -> Markup {
         form.padded.stack method="post" action="/timeline/snapshot" {
             (visit.form_fields())
             p.quiet { "Name this moment, to use wherever a time is asked for." }
-            .filters { label.grow { "Name" input name="name" required; } button { "Take a snapshot" } }
+            .filters {
+                label.grow { "Name" input name="name" required; } button { "Take a snapshot" }
+            }
             @for snapshot in snapshots.iter().rev().take(SNAPSHOTS_SHOWN) {
                 p.spread { (name(&snapshot.name)) span.quiet { (visit.clock.exact(snapshot.at)) } }
             }

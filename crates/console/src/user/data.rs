@@ -1,5 +1,7 @@
 //! The user's records as a whole: their history, and taking them away.
 
+use std::collections::BTreeMap;
+
 use maud::html;
 use memvouch::Result;
 
@@ -17,10 +19,15 @@ use crate::{
 pub fn history(visit: &Visit) -> Result<Reply> {
     let paging = Paging::new(visit, PAGE_SIZE)?;
     let changes = visit.user()?.changes(&paging.window())?;
-    let page = Page::new(HISTORY, HISTORY.name);
-    Ok(page.lead("Every change to your memory, newest first. Forgotten text is gone from here too.").body(html! {
+    let page = Page::new(HISTORY, HISTORY.name)
+        .lead("Every change to your memory, newest first. Forgotten text is gone from here too.");
+    Ok(page.body(html! {
         @if changes.items.is_empty() {
-            (empty(HISTORY.icon, "Nothing has happened yet", "Each write, confirmation and edit appears here."))
+            (empty(
+                HISTORY.icon,
+                "Nothing has happened yet",
+                "Each write, confirmation and edit appears here.",
+            ))
         } @else {
             .card { (records::changes(&visit.clock, &changes.items, Reader::User, |_| html! {})) }
         }
@@ -30,7 +37,9 @@ pub fn history(visit: &Visit) -> Result<Reply> {
 
 pub fn page(visit: &Visit) -> Result<Reply> {
     let tally = visit.user()?.tally()?;
-    Ok(Page::new(DATA, DATA.name).lead("It is your memory: take a copy, or have it all erased.").body(html! {
+    let page =
+        Page::new(DATA, DATA.name).lead("It is your memory: take a copy, or have it all erased.");
+    Ok(page.body(html! {
         (figures(&[
             ("Memories", tally.memories),
             ("The agent's notes", tally.notes),
@@ -39,11 +48,15 @@ pub fn page(visit: &Visit) -> Result<Reply> {
         ]))
         .columns {
             (panel("Export", html! { .padded.stack {
-                p { "One JSON file of every record that still has its text, with its sources and history." }
+                p {
+                    "One JSON file of every record, with its sources and history."
+                }
                 p { a.button href="/data/export" { (DATA.icon) "Download" } }
             } }))
             (panel("Erase", html! { .padded.stack {
-                p { "Erase every record about you, with a signed receipt. You see what goes first." }
+                p {
+                    "Erase every record about you, with a signed receipt. You see what goes first."
+                }
                 p { a.button.danger href="/data/erase" { "Forget everything…" } }
             } }))
         }
@@ -51,7 +64,8 @@ pub fn page(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn export(visit: &Visit) -> Result<Reply> {
-    let export = serde_json::json!({ "records": visit.user()?.export()? });
+    let export = BTreeMap::from([("records", visit.user()?.export()?)]);
+    let body = serde_json::to_string_pretty(&export).expect("records are plain data");
     let (name, media_type) = ("memory.json".into(), "application/json");
-    Ok(Reply::Download { name, media_type, body: format!("{export:#}\n") })
+    Ok(Reply::Download { name, media_type, body })
 }

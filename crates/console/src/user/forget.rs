@@ -7,6 +7,7 @@ use crate::{
     reply::{Notice, Page, Reply},
     view::{
         layout::{DATA, MEMORY},
+        paging::PAGE_SIZE,
         parts::{callout, panel},
         records::{self, Reader},
         words::count,
@@ -18,10 +19,11 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
     let id = visit.id()?;
     let report = visit.user()?.forget(&[id], Run::Preview)?;
     let page = Page::new(MEMORY, "Forget this?").lead(
-        "Its earlier versions and the agent's notes that came from it go too. This cannot be undone.",
+        "Its earlier versions and the notes that came from it go too. This cannot be undone.",
     );
     Ok(page.body(html! {
-        (consequences(&report))
+        (records::previewed(visit, &report.changes, Reader::User)?)
+        (staying(&report))
         form.buttons method="post" {
             (visit.form_fields())
             button.primary.danger { "Forget " (count(report.changes.len(), "record")) }
@@ -41,14 +43,16 @@ pub fn preview_all(visit: &Visit) -> Result<Reply> {
         }
         report => report?,
     };
-    let page = Page::new(DATA, "Forget everything?").lead(
-        "Every record about you is erased, with its sources, tasks and queries. This cannot be undone.",
-    );
+    let page = Page::new(DATA, "Forget everything?")
+        .lead("Every record goes, with its sources, tasks and queries. This cannot be undone.");
     Ok(page.body(html! {
-        (consequences(&report))
+        (records::previewed(visit, &report.changes, Reader::User)?)
+        (staying(&report))
         form.stack method="post" {
             (visit.form_fields())
-            label.choice { input type="checkbox" required; "I understand that this cannot be undone" }
+            label.choice {
+                input type="checkbox" required; "I understand that this cannot be undone"
+            }
             .buttons {
                 button.primary.danger { "Forget everything" }
                 a.button href=(DATA.address) { "Cancel" }
@@ -61,19 +65,13 @@ pub fn run_all(visit: &Visit) -> Result<Reply> {
     Ok(done(&visit.user()?.forget_all(Run::Apply)?))
 }
 
-fn consequences(report: &Report) -> Markup {
-    html! {
-        @if !report.changes.is_empty() {
-            (panel("What goes", records::touched(&report.changes, Reader::User)))
-        }
-        (staying(report))
-    }
-}
-
 fn staying(report: &Report) -> Markup {
     html! {
         @if !report.kept.is_empty() {
-            (panel("What stays, because a person vouched for it", records::touched(&report.kept, Reader::User)))
+            (panel("What stays, because a person vouched for it", html! {
+                (records::touched(report.kept.iter().take(PAGE_SIZE), Reader::User))
+                (records::and_more(report.kept.len()))
+            }))
         }
     }
 }

@@ -71,9 +71,17 @@ fn list_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
                 a href=(link(MEMORY.address, &[("lane", lane.as_str())])) { "Clear the search" }
             }))
         } @else if lane == Lane::Memories {
-            (empty(MEMORY.icon, "No memories yet", "What you tell your assistant about yourself appears here."))
+            (empty(
+                MEMORY.icon,
+                "No memories yet",
+                "What you tell your assistant about yourself appears here.",
+            ))
         } @else {
-            (empty(MEMORY.icon, "No notes", "What the agent writes down while it works appears here."))
+            (empty(
+                MEMORY.icon,
+                "No notes",
+                "What the agent writes down while it works appears here.",
+            ))
         }
         (cursor_links(visit, listing.next.as_deref()))
     }))
@@ -96,16 +104,22 @@ fn search(visit: &Visit, lane: Lane, filter: &Filter) -> Markup {
     html! {
         form.filters role="search" action=(MEMORY.address) {
             input type="hidden" name="lane" value=(lane);
-            label.grow { "Search" input type="search" name="q" value=[visit.get("q")] data-key="/"; }
+            label.grow {
+                "Search" input type="search" name="q" value=[visit.get("q")] data-key="/";
+            }
             label { "Kind" select name="class" {
                 option value="" { "Any" }
                 @for class in Class::ALL {
-                    option value=(class) selected[filter.class == Some(*class)] { (label(class.as_str())) }
+                    option value=(class) selected[filter.class == Some(*class)] {
+                        (label(class.as_str()))
+                    }
                 }
             } }
             label { "Status" select name="status" {
                 @for status in Status::ALL {
-                    option value=(status) selected[filter.status == *status] { (words::status(*status).0) }
+                    option value=(status) selected[filter.status == *status] {
+                        (words::status(*status).0)
+                    }
                 }
             } }
             button { "Search" }
@@ -119,7 +133,9 @@ fn rows<'a>(visit: &Visit, records: impl Iterator<Item = &'a Record>) -> Markup 
             (records::row(&visit.clock, record, Reader::User, html! {
                 (keep_button(visit, record))
                 @if record.status != Status::Erased {
-                    a.button.small.danger href={ (Reader::User.address(record.id)) "/forget" } { "Forget" }
+                    a.button.small.danger href={ (Reader::User.address(record.id)) "/forget" } {
+                        "Forget"
+                    }
                 }
             }))
         } }
@@ -130,11 +146,15 @@ pub fn expiring(visit: &Visit) -> Result<Reply> {
     let paging = Paging::new(visit, PAGE_SIZE)?;
     let expiring = visit.user()?.expiring(&paging.window())?;
     let lead = format!(
-        "Memories that run out within {EXPIRING_DAYS} days, soonest first. Keep those that are still true."
+        "Memories that run out within {EXPIRING_DAYS} days. Keep those that are still true."
     );
     Ok(Page::new(EXPIRING, EXPIRING.name).lead(lead).body(html! {
         @if expiring.items.is_empty() {
-            (empty(EXPIRING.icon, "Nothing is about to expire", "Saying something again renews it too."))
+            (empty(
+                EXPIRING.icon,
+                "Nothing is about to expire",
+                "Saying something again renews it too.",
+            ))
         } @else {
             (rows(visit, expiring.items.iter()))
         }

@@ -1,5 +1,6 @@
 //! The pages of the person remembered.
 
+mod conflicts;
 mod data;
 mod forget;
 mod memory;
@@ -24,6 +25,8 @@ pub fn routes() -> Router<Arc<Console>> {
         .route("/waiting", show(waiting::list))
         .route("/waiting/confirm", act(waiting::confirm))
         .route("/waiting/dismiss", act(waiting::dismiss))
+        .route("/conflicts", show(conflicts::list))
+        .route("/conflicts/{id}", act(conflicts::settle))
         .route("/expiring", show(memory::expiring))
         .route("/history", show(data::history))
         .route("/data", show(data::page))

@@ -28,9 +28,12 @@ impl Draft {
     pub fn field(draft: Option<&Self>, label: &str, text: &str) -> Markup {
         html! {
             @if let Some(draft) = draft { (callout("bad", &draft.problem)) }
-            label { (label) textarea name="text" rows="3" dir="auto" required autofocus[draft.is_some()] {
-                (draft.map_or(text, |draft| &draft.text))
-            } }
+            label {
+                (label)
+                textarea name="text" rows="3" dir="auto" required autofocus[draft.is_some()] {
+                    (draft.map_or(text, |draft| &draft.text))
+                }
+            }
         }
     }
 }
@@ -113,7 +116,9 @@ fn show_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
         }))
         @if record.status == Status::Pending {
             (panel("Waiting for you", html! {
-                .padded.stack { (waiting::terms(&user, &shown)) .buttons { (waiting::buttons(visit, record)) } }
+                .padded.stack {
+                    (waiting::terms(&user, &shown)) .buttons { (waiting::buttons(visit, record)) }
+                }
             }))
         }
         @if can_be_edited(record) {
@@ -126,6 +131,9 @@ fn show_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
             }))
         }
         (details::provenance(clock, &shown, |id| user.show(id), Reader::User))
-        (panel("History", records::changes(clock, history.iter().rev(), Reader::User, |_| html! {})))
+        (panel(
+            "History",
+            records::changes(clock, history.iter().rev(), Reader::User, |_| html! {}),
+        ))
     }))
 }

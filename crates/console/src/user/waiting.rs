@@ -50,8 +50,10 @@ fn choices(visit: &Visit, user: &User, group: &Group) -> Markup {
                         autocomplete="off" aria-labelledby={ (record.id) "-text" };
                 }
                 .about {
-                    div id={ (record.id) "-text" } { div data-end {} (records::quote(record)) div data-end {} }
-                    (records::facts(&visit.clock, record, Reader::User))
+                    div id={ (record.id) "-text" } {
+                        div data-end {} (records::quote(record)) div data-end {}
+                    }
+                    (records::brief_facts(&visit.clock, record))
                     (terms(user, shown))
                 }
                 .buttons {
@@ -77,8 +79,18 @@ fn as_shown(record: &Record) -> String {
 
 pub fn buttons(visit: &Visit, record: &Record) -> Markup {
     html! {
-        (button(visit, &link("/waiting/confirm", &[("shown", &as_shown(record))]), "small", "Confirm"))
-        (button(visit, &link("/waiting/dismiss", &[("id", &record.id.to_string())]), "small", "Dismiss"))
+        (button(
+            visit,
+            &link("/waiting/confirm", &[("shown", &as_shown(record))]),
+            "small",
+            "Confirm",
+        ))
+        (button(
+            visit,
+            &link("/waiting/dismiss", &[("id", &record.id.to_string())]),
+            "small",
+            "Dismiss",
+        ))
     }
 }
 
@@ -90,10 +102,18 @@ pub fn terms(user: &User, shown: &Explanation) -> Markup {
     contradicts.retain(|id| !record.replaces.contains(id));
     html! {
         dl.terms {
-            @if !record.replaces.is_empty() { dt.stressed { "Would replace" } dd { (others(&record.replaces)) } }
-            @if !contradicts.is_empty() { dt.stressed { "Contradicts" } dd { (others(&contradicts)) } }
-            @if let Some(source) = &shown.copied_from { dt { "Repeats" } dd { (records::source(source)) } }
-            @if shown.path.is_derived() { dt { "The agent had read" } dd { (records::had_read(shown)) } }
+            @if !record.replaces.is_empty() {
+                dt.stressed { "Would replace" } dd { (others(&record.replaces)) }
+            }
+            @if !contradicts.is_empty() {
+                dt.stressed { "Contradicts" } dd { (others(&contradicts)) }
+            }
+            @if let Some(source) = &shown.copied_from {
+                dt { "Repeats" } dd { (records::source(source)) }
+            }
+            @if shown.path.is_derived() {
+                dt { "The agent had read" } dd { (records::had_read(shown)) }
+            }
             // The line above says as much.
             @if record.reasons.iter().any(|reason| *reason != Reason::Tainted) {
                 dt { "Held because" } dd { (sentence(&because(&record.reasons))) }
@@ -130,7 +150,7 @@ pub fn confirm(visit: &Visit) -> Result<Reply> {
         (0, 0) => Notice::warning("Nothing was ticked."),
         (_, 0) => Notice::done(format!("Confirmed {}.", count(confirmed, "memory"))),
         _ => Notice::warning(format!(
-            "Confirmed {confirmed}. Left {changed} that had changed since the page was shown: look again."
+            "Confirmed {confirmed}. Left {changed} that had changed meanwhile: look again."
         )),
     };
     Ok(notice.at(visit.back()))

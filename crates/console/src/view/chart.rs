@@ -64,7 +64,7 @@ impl Chart<'_> {
         let role = if self.link.is_some() { "group" } else { "img" };
         html! {
             figure.chart.padded {
-                svg width="100%" height=(HEIGHT) role=(role) aria-label="Writes by outcome over time" {
+                svg width="100%" height=(HEIGHT) role=(role) aria-label="Writes by outcome" {
                     @for step in [0, top / 2, top] {
                         @let y = TOP + PLOT - PLOT * step as f64 / top as f64;
                         line.rule x1="0" x2="100%" y1=(y) y2=(y) {}
@@ -73,15 +73,18 @@ impl Chart<'_> {
                     @for (place, (start, writes)) in starts.iter().zip(self.writes).enumerate() {
                         @let when = self.clock.format(*start, self.periods.format);
                         @let bar = self.bar(place, &when, writes, top);
-                        @match self.link {
-                            Some(link) => a href=(link(*start)) aria-label=(describe(&when, writes)) { (bar) },
-                            None => g { (bar) },
+                        @if let Some(link) = self.link {
+                            a href=(link(*start)) aria-label=(describe(&when, writes)) { (bar) }
+                        } @else {
+                            g { (bar) }
                         }
                         @if place % every == every / 2 {
-                            text x=(self.x(place as f64 + 0.5)) y=(HEIGHT - 6.0) text-anchor="middle" { (when) }
+                            @let x = self.x(place as f64 + 0.5);
+                            text x=(x) y=(HEIGHT - 6.0) text-anchor="middle" { (when) }
                         }
                     }
-                    @if let Some(x) = self.marked.and_then(|at| self.place_of(at)).map(|place| self.x(place)) {
+                    @if let Some(place) = self.marked.and_then(|at| self.place_of(at)) {
+                        @let x = self.x(place);
                         line.marker x1=(x) x2=(x) y1="8" y2=(TOP + PLOT) {}
                         circle.marker cx=(x) cy="8" r="4" {}
                     }
@@ -148,7 +151,9 @@ fn legend(writes: &[Writes]) -> Markup {
     html! {
         ul.legend { @for outcome in Outcome::ALL {
             @let (name, tone) = words::outcome(*outcome);
-            li class=(tone) { (name) " " strong { (number(writes.iter().map(|w| w.of(*outcome)).sum())) } }
+            li class=(tone) {
+                (name) " " strong { (number(writes.iter().map(|w| w.of(*outcome)).sum())) }
+            }
         } }
     }
 }

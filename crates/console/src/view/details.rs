@@ -12,7 +12,7 @@ use super::{
 };
 
 /// How many related records a page quotes.
-const RELATED_MAX: usize = 10;
+const RELATED_MAX: usize = 5;
 
 /// The record, with why it stands as it does.
 pub fn summary(clock: &Clock, shown: &Explanation, reader: Reader, buttons: Markup) -> Markup {
@@ -85,7 +85,9 @@ pub fn provenance(
                     }
                     @if record.sources.is_empty() { li.quiet { "Nothing" } }
                 } }
-                @if let Some(source) = &shown.copied_from { dt { "Repeats" } dd { (records::source(source)) } }
+                @if let Some(source) = &shown.copied_from {
+                    dt { "Repeats" } dd { (records::source(source)) }
+                }
                 @for (term, ids) in records.iter().filter(|(_, ids)| !ids.is_empty()) {
                     dt { (term) } dd { (related(ids, &show, reader)) }
                 }

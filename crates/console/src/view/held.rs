@@ -58,7 +58,9 @@ impl<'a> Queue<'a> {
             _ => self.groups.total,
         };
         html! {
-            @if self.is_narrowed { p { a href=(self.visit.with(&[("source", "")])) { "Show every source" } } }
+            @if self.is_narrowed {
+                p { a href=(self.visit.with(&[("source", "")])) { "Show every source" } }
+            }
             @for group in self.groups() {
                 section.card {
                     header {

@@ -25,7 +25,9 @@ pub struct Section {
 
 macro_rules! sections {
     ($($section:ident: $address:literal, $name:literal, $icon:ident;)+) => {$(
-        pub const $section: Section = Section { address: $address, name: $name, icon: icons::$icon };
+        pub const $section: Section = Section {
+            address: $address, name: $name, icon: icons::$icon
+        };
     )+};
 }
 
@@ -87,7 +89,9 @@ pub fn page(visit: &Visit, page: &Page, notice: Option<&Notice>) -> Markup {
                 header.side {
                     (brand())
                     button.menu-button popovertarget="menu" { (icons::MENU) "Menu" }
-                    nav #menu popover aria-label="Main" { (menu(visit, page.section)) (account(visit)) }
+                    nav #menu popover aria-label="Main" {
+                        (menu(visit, page.section)) (account(visit))
+                    }
                 }
                 main #content tabindex="-1" {
                     @if let Some(notice) = notice {
@@ -97,7 +101,9 @@ pub fn page(visit: &Visit, page: &Page, notice: Option<&Notice>) -> Markup {
                     }
                     .heading {
                         div {
-                            @if let Some(section) = above { a.above href=(section.address) { (section.name) } }
+                            @if let Some(section) = above {
+                                a.above href=(section.address) { (section.name) }
+                            }
                             h1 { (excerpt(&page.title, 120)) }
                             @if let Some(lead) = &page.lead { p.lead { (lead) } }
                         }

@@ -45,7 +45,9 @@ impl<'a> Paging<'a> {
                     @if self.number <= last {
                         span.quiet { "Page " (number(self.number)) " of " (number(last)) }
                     }
-                    @if self.number < last { a.button rel="next" href=(to(self.number + 1)) { "Next" } }
+                    @if self.number < last {
+                        a.button rel="next" href=(to(self.number + 1)) { "Next" }
+                    }
                 }
             }
         }

@@ -30,19 +30,22 @@ pub fn panel_with(title: impl Render, tools: Markup, body: Markup) -> Markup {
     html! { section.card { header { h2 { (title) } (tools) } (body) } }
 }
 
-/// A table that scrolls sideways on a narrow screen.
+/// A table, whose rows become blocks on a narrow screen.
 pub fn table(label: &str, columns: &[&str], rows: Markup) -> Markup {
     html! {
-        .scroll role="group" aria-label=(label) tabindex="0" {
-            table { thead { tr { @for column in columns { th { (column) } } } } tbody { (rows) } }
-        }
+        .table { table aria-label=(label) {
+            thead { tr { @for column in columns { th { (column) } } } }
+            tbody { (rows) }
+        } }
     }
 }
 
 /// A row of figures, each with its label.
 pub fn figures(figures: &[(&str, usize)]) -> Markup {
     html! {
-        dl.figures { @for (label, value) in figures { .card { dt { (label) } dd { (number(*value)) } } } }
+        dl.figures {
+            @for (label, value) in figures { .card { dt { (label) } dd { (number(*value)) } } }
+        }
     }
 }
 
@@ -50,6 +53,12 @@ pub struct Tab<'a> {
     pub value: &'a str,
     pub label: &'a str,
     pub count: Option<usize>,
+}
+
+impl<'a> From<(&'a str, &'a str)> for Tab<'a> {
+    fn from((value, label): (&'a str, &'a str)) -> Self {
+        Self { value, label, count: None }
+    }
 }
 
 /// Links that each give one field of the query another value.
@@ -61,7 +70,8 @@ pub fn tabs<'a>(
 ) -> Markup {
     html! {
         ul.tabs { @for Tab { value, label, count } in tabs {
-            li { a href=(visit.with(&[(field, value)])) aria-current=[(value == current).then_some("true")] {
+            @let is_current = (value == current).then_some("true");
+            li { a href=(visit.with(&[(field, value)])) aria-current=[is_current] {
                 (label) @if let Some(count) = count { " " span.count { (number(count)) } }
             } }
         } }
@@ -70,13 +80,20 @@ pub fn tabs<'a>(
 
 /// A form that is one button, and returns to this page.
 pub fn button(visit: &Visit, action: &str, class: &str, label: &str) -> Markup {
-    html! { form method="post" action=(action) { (visit.form_fields()) button class=(class) { (label) } } }
+    html! {
+        form method="post" action=(action) {
+            (visit.form_fields()) button class=(class) { (label) }
+        }
+    }
 }
 
 pub fn withheld(records: usize) -> Markup {
     html! {
         @if records > 0 {
-            (callout("bad", format!("Left out, for failing verification: {}.", count(records, "record"))))
+            (callout(
+                "bad",
+                format!("Left out, for failing verification: {}.", count(records, "record")),
+            ))
         }
     }
 }

@@ -2,17 +2,19 @@
 
 use maud::{Markup, html};
 use memvouch::{
-    Channel, Explanation, Lane, Record, RecordId, SourceRef, Status, Touched, Transition, Trust,
-    overview::Origin,
+    Channel, Explanation, Lane, Record, RecordId, Result, SourceRef, Status, Touched, Transition,
+    Trust, overview::Origin,
 };
 
 use super::{
-    paging::PAGE_SIZE,
-    parts::{badge, table},
+    paging::{PAGE_SIZE, Paging},
+    parts::{badge, panel, table},
     text::{name, owner, text, words_of},
     time::Clock,
     words::{self, count, label, number},
 };
+
+use crate::visit::Visit;
 
 /// How much of a text a table shows.
 pub const EXCERPT_CHARS: usize = 200;
@@ -46,27 +48,48 @@ pub fn trust(trust: Trust) -> Markup {
 
 /// A record's whole text. The agent's words are set as a quotation.
 pub fn quote(record: &Record) -> Markup {
-    html! { p.words.quoted[record.trust.lane() == Lane::Notes] { (words_of(&record.text, usize::MAX)) } }
+    html! {
+        p.words.quoted[record.trust.lane() == Lane::Notes] { (words_of(&record.text, usize::MAX)) }
+    }
 }
 
 /// A record's trust, origin, age and expiry in one line.
 pub fn facts(clock: &Clock, record: &Record, reader: Reader) -> Markup {
     html! {
         ul.facts {
-            li { (trust(record.trust)) @if record.status != Status::Active { " " (status(record.status)) } }
-            li { (words::origin(record, reader.subject())) " " (clock.relative(record.created_at)) }
-            @match (record.status, record.expires_at) {
-                (Status::Active, None) => li { "Kept for good" },
-                (Status::Active, Some(end)) => li {
-                    (if end > clock.now { "Expires " } else { "Expired " }) (clock.relative(end))
-                },
-                (Status::Pending, Some(end)) => li { "Lapses " (clock.relative(end)) },
-                (Status::Expired, Some(end)) => li { "Expired " (clock.relative(end)) },
-                _ => {}
+            li {
+                (trust(record.trust)) " "
+                @if record.status != Status::Active { (status(record.status)) " " }
+                @if record.possibly_outdated { (badge("held", "Possibly outdated")) " " }
+                (words::origin(record, reader.subject())) " " (clock.relative(record.created_at))
             }
-            li { (label(record.class.as_str())) }
-            @if record.role != memvouch::DEFAULT { li { "Role " (name(&record.role)) } }
+            (life_and_kind(clock, record))
         }
+    }
+}
+
+/// The same for a record in a queue, whose heading says where it came from.
+pub fn brief_facts(clock: &Clock, record: &Record) -> Markup {
+    html! {
+        ul.facts {
+            li { "Written " (clock.relative(record.created_at)) }
+            (life_and_kind(clock, record))
+        }
+    }
+}
+
+fn life_and_kind(clock: &Clock, record: &Record) -> Markup {
+    html! {
+        @match (record.status, record.expires_at) {
+                (Status::Active, None) => li { "Kept for good" },
+            (Status::Active | Status::Expired, Some(end)) => li {
+                (if end > clock.now { "Expires " } else { "Expired " }) (clock.relative(end))
+            },
+            (Status::Pending, Some(end)) => li { "Lapses " (clock.relative(end)) },
+            _ => {}
+        }
+        li { (label(record.class.as_str())) }
+        @if record.role != memvouch::DEFAULT { li { "Role " (name(&record.role)) } }
     }
 }
 
@@ -137,7 +160,8 @@ pub fn changes<'a>(
                     td.wide { (words_of(&change.text, EXCERPT_CHARS)) }
                     td.tight { (status(change.status)) " " (trust(change.trust)) }
                     td.tight { .buttons {
-                        a.button.small href=(reader.address(change.memory)) { "Details" } (buttons(change))
+                        a.button.small href=(reader.address(change.memory)) { "Details" }
+                        (buttons(change))
                     } }
                 }
             }
@@ -146,24 +170,32 @@ pub fn changes<'a>(
 }
 
 /// The records that an operation changes, or would.
-pub fn touched(changes: &[Touched], reader: Reader) -> Markup {
-    let columns = ["User", "Record", "From", "To"];
-    html! {
-        (table("Records that change", &columns[usize::from(reader == Reader::User)..], html! {
-            @for change in changes.iter().take(PAGE_SIZE) {
-                tr {
-                    @if reader == Reader::Reviewer { td { (owner(change.user.as_deref())) } }
-                    td.wide { @match &change.text {
-                        Some(words) => (words_of(words, EXCERPT_CHARS)),
-                        None => a href=(reader.address(change.memory)) { code { (change.memory) } },
-                    } }
-                    td.tight { (status(change.from)) }
-                    td.tight { (status(change.to)) }
-                }
+pub fn touched<'a>(changes: impl Iterator<Item = &'a Touched>, reader: Reader) -> Markup {
+    let columns = &["User", "Record", "Change"][usize::from(reader == Reader::User)..];
+    let rows = html! {
+        @for change in changes {
+            tr {
+                @if reader == Reader::Reviewer { td { (owner(change.user.as_deref())) } }
+                td.wide { @match &change.text {
+                    Some(words) => (words_of(words, EXCERPT_CHARS)),
+                    None => a href=(reader.address(change.memory)) { code { (change.memory) } },
+                } }
+                td.tight { (status(change.from)) " → " (status(change.to)) }
             }
-        }))
-        (and_more(changes.len()))
-    }
+        }
+    };
+    table("Records that change", columns, rows)
+}
+
+/// Every record that a preview would change, a page at a time.
+pub fn previewed(visit: &Visit, changes: &[Touched], reader: Reader) -> Result<Markup> {
+    let paging = Paging::new(visit, PAGE_SIZE)?;
+    Ok(html! {
+        @if !changes.is_empty() {
+            (panel("Records that change", touched(paging.of(changes), reader)))
+            (paging.links(changes.len()))
+        }
+    })
 }
 
 /// Ends a list that shows only its first page.
