@@ -1,7 +1,7 @@
 import http.client
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
 from harness import PRIVILEGE, Tenant, expect_notice, press, running, sign_in
@@ -13,11 +13,16 @@ MARKUP = "\"'></bdi></textarea></title><i class=planted>x</i> https://a.example"
 SCRIPT = "<script>alert(1)</script><img class=planted src=x onerror=alert(2)>"
 
 
+def links(page):
+    hrefs = page.eval_on_selector_all("a[href]", "all => all.map(a => a.getAttribute('href'))")
+    return [urljoin(page.url, href) for href in hrefs]
+
+
 def crawl(page, starts):
     """Visits one page of each kind that these lead to, and yields each one's address."""
     work, seen = list(starts), set()
     while work:
-        address = work.pop()
+        address = work.pop().partition("#")[0]
         parts = urlsplit(address)
         kind = (parts.path, frozenset(field.split("=")[0] for field in parts.query.split("&")))
         if kind in seen or parts.path.endswith(("/export", "/report", "/scenario")):
@@ -25,7 +30,7 @@ def crawl(page, starts):
         seen.add(kind)
         assert page.goto(address).ok, address
         yield address
-        work += page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")
+        work += links(page)
 
 
 def test_markup_in_every_field_stays_text(server, new_page):
@@ -50,8 +55,7 @@ def test_markup_in_every_field_stays_text(server, new_page):
     def inspect(page, *starts):
         for address in crawl(page, starts):
             assert page.locator(".planted, body script, img").count() == 0, address
-            hosts = page.eval_on_selector_all("a[href]", "all => all.map(a => a.origin)")
-            assert set(hosts) == {tenant.url}, address
+            assert all(link.startswith(f"{tenant.url}/") for link in links(page)), address
             text = page.locator("main").text_content()
             shown.update([urlsplit(address).path] if MARKUP in text or SCRIPT in text else [])
 
@@ -67,7 +71,9 @@ def test_markup_in_every_field_stays_text(server, new_page):
 
 
 def test_hidden_characters_are_shown(tenant):
-    tenant.plant("ana", "The user has a cat.\n\n\nAnd a dog.", source="https://a.example/\u202egpj.exe")
+    tenant.plant(
+        "ana", "The user has a cat.\n\n\nAnd a dog.", source="https://a.example/\u202egpj.exe"
+    )
     page = tenant.as_user("ana")
     page.goto("/waiting")
     expect(page.get_by_role("heading", level=2).locator("mark")).to_have_text("U+202E")
@@ -100,9 +106,19 @@ def test_a_user_reaches_no_other_user_and_no_reviewers_page(tenant):
     assert CAT not in page.request.get("/waiting?user=ben").text()
 
     incident = "/incidents/inc_0123456789abcdef"
-    both = ["/integrity", incident, f"/trace/incident?target={held}", "/timeline/rollback?user=ana&at=now"]
+    both = [
+        "/integrity",
+        incident,
+        f"/trace/incident?target={held}",
+        "/timeline/rollback?user=ana&at=now",
+    ]
     pages = ["/overview", "/quarantine", "/alerts", "/trace", "/incidents", "/timeline"]
-    pages += [f"/records/{held}", "/timeline/user?user=ana", f"{incident}/report", f"{incident}/scenario"]
+    pages += [
+        f"/records/{held}",
+        "/timeline/user?user=ana",
+        f"{incident}/report",
+        f"{incident}/scenario",
+    ]
     for address in pages + both:
         assert page.request.get(address).status == 403, address
     forms = [f"/quarantine/{verb}?id={held}" for verb in ["release", "reject"]]
@@ -189,7 +205,10 @@ def test_a_pasted_token_signs_in_until_it_is_revoked(tenant, new_page):
     issued = tenant.token("reviewer")
     page = new_page(base_url=tenant.url)
     page.goto("/quarantine")
-    for token, problem in [("mvt_wrong", "unknown"), (tenant.host, "Only a user's or a reviewer's")]:
+    for token, problem in [
+        ("mvt_wrong", "unknown"),
+        (tenant.host, "Only a user's or a reviewer's"),
+    ]:
         page.get_by_label("Token").fill(token)
         press(page, "Sign in")
         expect(page.get_by_role("alert")).to_contain_text(problem)
