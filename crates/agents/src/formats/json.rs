@@ -1,0 +1,119 @@
+//! mem0's exports, and the files of the MCP memory server.
+
+use std::collections::HashMap;
+
+use memvouch::{Error, Result};
+use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
+
+use super::{Item, Lines, strings};
+
+/// The fields under which mem0's `get_all` and the server's `read_graph` list records.
+const LISTS: [&str; 4] = ["results", "memories", "entities", "relations"];
+
+type Fields<'a> = HashMap<String, &'a RawValue>;
+
+/// Records stay unparsed slices of the text until they are read, which is what gives their lines.
+struct Reader<'a> {
+    text: &'a str,
+    lines: Lines,
+    items: Vec<Item>,
+    /// The line of the first value that is no record.
+    stranger: Option<usize>,
+}
+
+/// The records of a JSON or JSON Lines text, or nothing if it is of another kind.
+pub(super) fn read(text: &str) -> Result<Option<Vec<Item>>> {
+    let mut reader = Reader { text, lines: Lines::of(text), items: Vec::new(), stranger: None };
+    for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
+        let value = value.map_err(|error| Error::Invalid(format!("it is not JSON: {error}")))?;
+        for record in reader.records_in(value)? {
+            reader.record(record)?;
+        }
+    }
+    match reader.stranger {
+        None => Ok(Some(reader.items)),
+        Some(_) if reader.items.is_empty() => Ok(None),
+        Some(line) => Err(Error::Invalid(format!("line {line} is no memory, entity or relation"))),
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn line(&self, value: &RawValue) -> usize {
+        self.lines.at(value.get().as_ptr().addr() - self.text.as_ptr().addr())
+    }
+
+    fn parse<T: Deserialize<'a>>(&self, value: &'a RawValue) -> Result<T> {
+        serde_json::from_str(value.get()).map_err(|error| {
+            let cause = error.to_string();
+            // The parser's own position counts from the start of the value.
+            let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+            Error::Invalid(format!("line {}: {cause}", self.line(value)))
+        })
+    }
+
+    fn records_in(&self, value: &'a RawValue) -> Result<Vec<&'a RawValue>> {
+        let is_list = |value: &&RawValue| value.get().starts_with('[');
+        if is_list(&value) {
+            return self.parse(value);
+        }
+        let fields: Fields<'a> = self.parse(value).unwrap_or_default();
+        let lists = LISTS.iter().filter_map(|name| fields.get(*name).copied().filter(is_list));
+        let lists: Vec<Vec<_>> = lists.map(|list| self.parse(list)).collect::<Result<_>>()?;
+        Ok(if lists.is_empty() { vec![value] } else { lists.concat() })
+    }
+
+    fn record(&mut self, raw: &'a RawValue) -> Result<()> {
+        let (fields, line) = (self.parse::<Fields<'a>>(raw).unwrap_or_default(), self.line(raw));
+        let text = |name: &str| fields.get(name).and_then(|raw| self.parse::<String>(raw).ok());
+        let items = if let Some(memory) = text("memory") {
+            let mut beside = Vec::new();
+            for field in ["metadata", "categories"].iter().filter_map(|name| fields.get(*name)) {
+                strings(&self.parse::<Value>(field)?, &mut beside);
+            }
+            let user = fields.get("user_id").map(|id| id.get()).filter(|id| *id != "null");
+            let owner = text("user_id").or(user.map(str::to_owned));
+            let line = Some(self.line(fields["memory"]));
+            vec![Item { line, record: text("id"), owner, text: memory, beside }]
+        } else if let (Some(name), Some(kind)) = (text("name"), text("entityType")) {
+            let observations = fields.get("observations").map(|list| self.parse::<Vec<_>>(list));
+            self.entity(line, name, kind, observations.transpose()?.unwrap_or_default())?
+        } else if let (Some(from), Some(relation), Some(to)) = (
+            text("from").or(text("source")),
+            text("relationType").or(text("relationship")),
+            text("to").or(text("target")).or(text("destination")),
+        ) {
+            let text = format!("{from} {} {to}", relation.replace('_', " "));
+            vec![Item { line: Some(line), text, ..Item::default() }]
+        } else {
+            self.stranger.get_or_insert(line);
+            Vec::new()
+        };
+        self.items.extend(items);
+        Ok(())
+    }
+
+    /// An observation says little without its entity, so it takes the entity's name.
+    fn entity(
+        &self,
+        line: usize,
+        name: String,
+        kind: String,
+        observations: Vec<&'a RawValue>,
+    ) -> Result<Vec<Item>> {
+        let item = |line, text, beside| Item {
+            line: Some(line),
+            record: Some(name.clone()),
+            owner: None,
+            text,
+            beside,
+        };
+        let said = if observations.is_empty() { format!("{name}: {kind}") } else { String::new() };
+        let mut items = vec![item(line, said, vec![name.clone(), kind])];
+        for raw in observations {
+            let observation: String = self.parse(raw)?;
+            items.push(item(self.line(raw), format!("{name}: {observation}"), vec![observation]));
+        }
+        Ok(items)
+    }
+}

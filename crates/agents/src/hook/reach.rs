@@ -1,0 +1,201 @@
+//! Which files a tool call names, and which of them it may write.
+//!
+//! For a shell command this is an estimate: a program can write where its command line does not
+//! say. The baseline catches that afterwards.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use memvouch::Result;
+use serde_json::Value;
+
+use super::{
+    event::ToolCall,
+    shell::{self, Simple},
+};
+use crate::Places;
+
+/// Programs that change no file that they are given.
+const READERS: &str = "[ [[ ag basename bat cat cd cmp cut diff dirname du echo egrep fd fgrep file \
+    find get-childitem get-content gh grep head jq less ls md5sum mkdir more nl printf pushd pwd \
+    readlink realpath rg sed select-string sha256sum shasum stat tail test tr tree true type wc which";
+const GIT_READERS: &str = "add blame branch cat-file check-ignore commit diff fetch grep log \
+    ls-files ls-tree push rev-parse shortlog show status tag";
+/// Options that make one of those write after all, or run what may.
+const WRITING_OPTIONS: [&str; 7] =
+    ["-exec", "--exec", "-ok", "-delete", "-fprint", "--in-place", "--output"];
+/// Programs that run what is piped to them.
+const RUNNERS: &str = "bash dash eval fish pwsh sh source xargs zsh";
+const KEYWORDS: &str = "! { do elif else if then time until while";
+/// How the names of other servers' tools begin if they only read.
+const READING_VERBS: &str = "directory fetch find get glob grep list lsp query read search view";
+/// What the names of arguments that hold a path contain.
+const PATH_NAMES: [&str; 8] = ["path", "file", "dir", "dest", "target", "source", "uri", "url"];
+/// What `memvouch` does without a store.
+const HARMLESS: &str = "scan help --help -h --version -V";
+const KEY_VARIABLES: [&str; 2] = ["MEMVOUCH_KEYRING", "MEMVOUCH_STORE"];
+const MATCHES_MAX: usize = 500;
+const FOLDERS_MAX: usize = 8;
+const PATH_BYTES_MAX: usize = 4_096;
+
+fn lists(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+#[derive(Default)]
+pub(super) struct Reach {
+    /// Every path, the written ones included.
+    pub named: BTreeSet<PathBuf>,
+    pub written: BTreeSet<PathBuf>,
+    /// Whether it runs `memvouch` on a store, or reads the variables that hold its secrets.
+    pub uses_memvouch: bool,
+}
+
+struct Finder<'a> {
+    places: &'a Places,
+    subcommands: fn() -> Vec<String>,
+    /// The working folder, and the latest that the script has changed to.
+    folders: Vec<PathBuf>,
+    reach: Reach,
+}
+
+impl Reach {
+    pub fn of(
+        call: &ToolCall,
+        places: &Places,
+        folder: &Path,
+        subcommands: fn() -> Vec<String>,
+    ) -> Result<Self> {
+        let folders = vec![folder.to_owned()];
+        let mut finder = Finder { places, subcommands, folders, reach: Self::default() };
+        let name = call.tool_name.rsplit("__").next().unwrap_or_default().to_lowercase();
+        let writes = !READING_VERBS.split(' ').any(|verb| name.starts_with(verb));
+        finder.arguments("", &call.tool_input, writes);
+        match (call.tool_name.as_str(), call.argument("command"), call.argument("pattern")) {
+            ("PowerShell", Some(script), _) => finder.script(&script.replace('\\', "/"))?,
+            ("Glob", _, Some(pattern)) => finder.path(pattern, false),
+            (_, Some(script), _) => finder.script(script)?,
+            _ => {}
+        }
+        Ok(finder.reach)
+    }
+}
+
+impl Finder<'_> {
+    fn arguments(&mut self, name: &str, value: &Value, writes: bool) {
+        match value {
+            Value::Object(map) => map.iter().for_each(|(n, v)| self.arguments(n, v, writes)),
+            Value::Array(list) => list.iter().for_each(|v| self.arguments(name, v, writes)),
+            Value::String(text) if PATH_NAMES.iter().any(|n| name.to_lowercase().contains(n)) => {
+                let path = text.strip_prefix("file://").unwrap_or(text);
+                if !path.contains("://") {
+                    self.path(path, writes);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn path(&mut self, path: &str, writes: bool) {
+        if path.is_empty() || path.len() > PATH_BYTES_MAX || path.contains('\n') {
+            return;
+        }
+        for folder in &self.folders {
+            let path = self.places.expand(folder, path);
+            self.reach.written.extend(writes.then(|| path.clone()));
+            self.reach.named.insert(path);
+        }
+    }
+
+    fn script(&mut self, script: &str) -> Result<()> {
+        let commands = shell::commands(script)?;
+        let runs_a_pipe = commands.iter().any(|c| c.piped && lists(RUNNERS, &program(c).0));
+        for command in &commands {
+            let (name, arguments) = program(command);
+            let writes = runs_a_pipe || !only_reads(&name, arguments);
+            let given = command.words.iter().chain(&command.inputs);
+            given.clone().for_each(|word| self.word(word, writes));
+            command.outputs.iter().for_each(|word| self.word(word, true));
+
+            let is_harmless = arguments.first().is_some_and(|first| lists(HARMLESS, first));
+            let expands = |word: &String| writes || word.contains('$');
+            self.reach.uses_memvouch |= name == "memvouch" && !is_harmless
+                || writes && self.hands_on_memvouch(given.clone().flat_map(|word| pieces(word)))
+                || given
+                    .filter(|w| expands(w))
+                    .any(|w| KEY_VARIABLES.iter().any(|v| w.contains(v)));
+            if let ("cd" | "pushd", Some(folder)) = (name.as_str(), arguments.last()) {
+                let from = &self.folders[self.folders.len() - 1];
+                let folder = self.places.expand(from, &expand_variables(folder));
+                self.folders.truncate(FOLDERS_MAX - 1);
+                self.folders.push(folder);
+            }
+        }
+        Ok(())
+    }
+
+    /// A word as a path or a pattern and, since it may be a script, the paths inside it.
+    fn word(&mut self, word: &str, writes: bool) {
+        let word = expand_variables(word);
+        let inside = pieces(&word).filter(|piece| writes && piece.contains(['/', '.']));
+        for path in inside.chain([&*word]).collect::<BTreeSet<_>>() {
+            self.path(path, writes);
+            if path.contains(['*', '?', '[']) && !path.contains(char::is_whitespace) {
+                let folder = &self.folders[self.folders.len() - 1];
+                let folder = PathBuf::from(glob::Pattern::escape(&folder.to_string_lossy()));
+                let pattern = self.places.expand(&folder, &path.replace("**", "*"));
+                let found = glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten();
+                found.take(MATCHES_MAX).for_each(|path| self.path(&path.to_string_lossy(), writes));
+            }
+        }
+    }
+
+    /// Whether `memvouch` and one of its subcommands are passed to `sudo`, `sh -c` or the like.
+    fn hands_on_memvouch<'a>(&self, words: impl Iterator<Item = &'a str>) -> bool {
+        let mut after = words.skip_while(|word| base_name(word) != "memvouch").peekable();
+        after.peek().is_some() && {
+            let subcommands = (self.subcommands)();
+            after.any(|word| !lists(HARMLESS, word) && subcommands.iter().any(|name| name == word))
+        }
+    }
+}
+
+fn expand_variables(word: &str) -> String {
+    shellexpand::env_with_context_no_errors(word, |name| std::env::var(name).ok()).into_owned()
+}
+
+/// The runs of a word that could be paths in some other language.
+fn pieces(word: &str) -> impl Iterator<Item = &str> {
+    let is_break = |c: char| c.is_whitespace() || "\"'`\\=,:;()[]{}<>|&".contains(c);
+    word.split(is_break).filter(|piece| !piece.is_empty())
+}
+
+fn base_name(word: &str) -> String {
+    let name = word.rsplit('/').next().unwrap_or(word).trim().to_lowercase();
+    name.trim_end_matches(".exe").to_owned()
+}
+
+/// A command's program and arguments, past any keywords and assignments.
+fn program(command: &Simple) -> (String, &[String]) {
+    let start = command.words.iter().position(|w| !lists(KEYWORDS, w) && !w.contains('='));
+    start.map_or((String::new(), &[]), |at| {
+        (base_name(&command.words[at]), &command.words[at + 1..])
+    })
+}
+
+fn only_reads(program: &str, arguments: &[String]) -> bool {
+    let is_writing = |word: &String| {
+        let is_in_place = word.starts_with('-') && !word.starts_with("--") && word.contains('i');
+        WRITING_OPTIONS.iter().any(|option| word.starts_with(option))
+            || program == "sed" && is_in_place
+    };
+    let is_reader = match (program, arguments) {
+        ("git", [option, _, action, ..]) if option == "-C" => lists(GIT_READERS, action),
+        ("git", [option, action, ..]) if option == "--no-pager" => lists(GIT_READERS, action),
+        ("git", [action, ..]) => lists(GIT_READERS, action),
+        _ => lists(READERS, program),
+    };
+    is_reader && !arguments.iter().any(is_writing)
+}
