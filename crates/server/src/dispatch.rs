@@ -61,11 +61,8 @@ async fn work<T: Send + 'static>(
     job: impl FnOnce(&Service) -> Result<T, Failure> + Send + 'static,
 ) -> Result<T, Failure> {
     let shared = Arc::clone(service);
-    timeout(service.timeout, service.workers.run(move || job(&shared))).await.unwrap_or_else(|_| {
-        let message = "this is taking too long, and may still be carried out: retry with the \
-            same Idempotency-Key";
-        Err(Failure::new(StatusCode::SERVICE_UNAVAILABLE, "timeout", message))
-    })
+    let done = timeout(service.timeout, service.workers.run(move || job(&shared))).await;
+    done.unwrap_or_else(|_| Err(Failure::timed_out()))
 }
 
 struct Authenticated {

@@ -48,6 +48,12 @@ impl Failure {
         Self { retry_after: Some(wait), ..failure }
     }
 
+    pub fn timed_out() -> Self {
+        let message = "this is taking too long, and may still be carried out: retry with the \
+            same Idempotency-Key";
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "timeout", message)
+    }
+
     pub fn internal() -> Self {
         let message = "the server failed, and this request may or may not have been carried out";
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message)

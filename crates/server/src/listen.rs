@@ -1,6 +1,6 @@
 //! Accepting connections, and letting their requests finish at shutdown.
 
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{net::SocketAddr, pin::pin, sync::Arc, time::Duration};
 
 use axum::{Router, extract::ConnectInfo, serve::Listener};
 use hyper::{
@@ -14,12 +14,15 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::{
-    net::TcpListener,
+    io::{self, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
     sync::{Semaphore, watch},
+    time::timeout,
 };
 
 /// Any more wait in the operating system's backlog.
 const CONNECTIONS_MAX: usize = 4_096;
+const LINGER: Duration = Duration::from_secs(5);
 
 /// Serves until `stop`, then gives open connections `patience` to finish. Unlike `axum::serve`,
 /// it bounds the connections, and closes one that sends no request for that long.
@@ -36,33 +39,47 @@ pub(crate) async fn serve(
         let accept = async {
             (Arc::clone(&room).acquire_owned().await, Listener::accept(&mut listener).await)
         };
-        let (place, (stream, peer)) = tokio::select! {
+        let (place, (mut stream, peer)) = tokio::select! {
             accepted = accept => accepted,
             () = &mut stop => break,
         };
-        _ = stream.set_nodelay(true);
-        let router = TowerToHyperService::new(router.clone());
-        let service = service_fn(move |mut request: Request<Incoming>| {
-            request.extensions_mut().insert(ConnectInfo(peer));
-            router.call(request)
-        });
-        let mut stopped = stopping.subscribe();
+        let (router, stopped) = (router.clone(), stopping.subscribe());
         tokio::spawn(async move {
-            let _place = place;
-            let mut http = http1::Builder::new();
-            http.timer(TokioTimer::new()).header_read_timeout(patience);
-            let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
-            tokio::select! {
-                _ = connection.as_mut() => {}
-                _ = stopped.changed() => {
-                    connection.as_mut().graceful_shutdown();
-                    _ = connection.await;
-                }
-            }
+            converse(&mut stream, peer, router, patience, stopped).await;
+            _ = stream.shutdown().await;
+            // Closing on unread bytes would reset the connection, and a client that is still
+            // sending a refused body would never see why.
+            _ = timeout(LINGER, io::copy(&mut stream, &mut io::sink())).await;
+            drop(place);
         });
     }
     drop(listener);
     tracing::info!("stopping: finishing the requests under way");
     stopping.send_replace(());
-    _ = tokio::time::timeout(patience, stopping.closed()).await;
+    _ = timeout(patience, stopping.closed()).await;
+}
+
+async fn converse(
+    stream: &mut TcpStream,
+    peer: SocketAddr,
+    router: Router,
+    patience: Duration,
+    mut stopped: watch::Receiver<()>,
+) {
+    _ = stream.set_nodelay(true);
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(move |mut request: Request<Incoming>| {
+        request.extensions_mut().insert(ConnectInfo(peer));
+        router.call(request)
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(patience);
+    let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
+    tokio::select! {
+        _ = connection.as_mut() => {}
+        _ = stopped.changed() => {
+            connection.as_mut().graceful_shutdown();
+            _ = connection.await;
+        }
+    }
 }

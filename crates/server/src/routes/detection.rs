@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    memories::{DECIDERS, READERS, Whose},
     sessions::session,
+    whose::{DECIDERS, Owner, READERS, about_user},
 };
 use crate::{
     page::{Limit, Page, Paging},
@@ -70,41 +70,35 @@ fn audit(call: &Call<'_>, _: Empty) -> Result<Audit> {
     call.bearer.reviewer()?.audit()
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct ConflictSelection {
-    /// The user. A user's own token makes this optional.
-    user: Option<String>,
-    /// Only this role.
-    role: Option<String>,
-    #[serde(default)]
-    limit: Limit,
-    /// Go on from the `next` of an earlier page.
-    cursor: Option<String>,
+about_user! {
+    struct ConflictSelection {
+        #[serde(default)]
+        limit: Limit,
+        /// Go on from the `next` of an earlier page.
+        cursor: Option<String>,
+    }
 }
 
 fn conflicts(call: &Call<'_>, selection: ConflictSelection) -> Result<Page<Conflict>> {
-    let ConflictSelection { user, role, limit, cursor } = selection;
-    let conflicts = Whose { user, role }.to_read(call)?.conflicts()?;
+    let conflicts = selection.whose().to_read(call)?.conflicts()?;
+    let ConflictSelection { limit, cursor, .. } = selection;
     Paging { limit, cursor }.keyed(conflicts, |_, conflict| conflict.id.to_string())
 }
 
-/// The user's word on a conflict.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Settlement {
-    #[serde(flatten)]
-    whose: Whose,
-    /// The record that stays. If left out, both do.
-    keep: Option<RecordId>,
+about_user! {
+    /// The user's word on a conflict.
+    struct Settlement {
+        /// The record that stays. If left out, both do.
+        keep: Option<RecordId>,
+    }
 }
 
-fn settle(call: &Call<'_>, Settlement { whose, keep }: Settlement) -> Result<Conflict> {
-    whose.to_change(call)?.settle_conflict(call.id()?, keep)
+fn settle(call: &Call<'_>, settlement: Settlement) -> Result<Conflict> {
+    settlement.whose().to_change(call)?.settle_conflict(call.id()?, settlement.keep)
 }
 
-fn consolidate(call: &Call<'_>, whose: Whose) -> Result<Consolidated> {
-    whose.to_change(call)?.consolidate()
+fn consolidate(call: &Call<'_>, owner: Owner) -> Result<Consolidated> {
+    owner.whose().to_change(call)?.consolidate()
 }
 
 fn summarise(call: &Call<'_>, document: Input) -> Result<Summary> {

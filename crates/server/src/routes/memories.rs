@@ -2,21 +2,20 @@
 //! to look at.
 
 use memvouch::{
-    Actor::{self, Host, Reviewer},
-    Class, Confirmation, DEFAULT, Decision, Diff, Digest, Error, Explanation, Filter, Lane,
-    Listing, Query, Recall, RecordId, Report, Result, Status, Transition, User,
+    Class, Confirmation, Decision, Diff, Digest, Error, Explanation, Filter, Lane, Listing, Query,
+    Recall, RecordId, Report, Result, Status, Transition,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::run;
+use super::{
+    run,
+    whose::{DECIDERS, Owner, READERS, Whose, about_user},
+};
 use crate::{
     page::{Limit, Page, Paging},
     route::{Call, Route, get, post},
 };
-
-pub(super) const DECIDERS: &[Actor] = &[Actor::User, Host];
-pub(super) const READERS: &[Actor] = &[Actor::User, Host, Reviewer];
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
@@ -41,167 +40,120 @@ pub(super) fn routes() -> Vec<Route> {
     ]
 }
 
-/// Whose records are meant.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Whose {
-    /// The user. A user's own token, or a record's id in the path, makes this optional.
-    pub user: Option<String>,
-    /// The agent's role. If left out: `default` to write or recall, and otherwise every role.
-    pub role: Option<String>,
-}
-
-impl Whose {
-    pub fn to_change(&self, call: &Call<'_>) -> Result<User> {
-        self.narrow(call.bearer.user(self.user.as_deref())?)
+about_user! {
+    pub(super) struct Selection {
+        /// Only this status; `active` if left out.
+        status: Option<Status>,
+        /// As things stood at this time or snapshot. Text erased since is never shown.
+        as_of: Option<String>,
+        /// Only this lane.
+        lane: Option<Lane>,
+        /// Only this class.
+        class: Option<Class>,
+        /// Only texts that contain this, in any case.
+        contains: Option<String>,
+        /// Newest first, instead of oldest.
+        #[serde(default)]
+        newest_first: bool,
+        #[serde(default)]
+        limit: Limit,
+        /// Go on from the `next` of an earlier page.
+        cursor: Option<String>,
     }
-
-    pub fn to_read(&self, call: &Call<'_>) -> Result<User> {
-        self.narrow(call.bearer.user_under_review(self.user.as_deref())?)
-    }
-
-    pub fn narrow(&self, user: User) -> Result<User> {
-        self.role.iter().try_fold(user, |user, role| user.in_role(role))
-    }
-
-    /// The same, with the owner of the record in the path if it names no user.
-    fn or_owner(self, call: &Call<'_>) -> Result<Self> {
-        let user = self.user.map_or_else(|| call.bearer.owner_of(call.id()?), Ok)?;
-        Ok(Self { user: Some(user), ..self })
-    }
-
-    fn role(&self) -> &str {
-        self.role.as_deref().unwrap_or(DEFAULT)
-    }
-}
-
-// A query's fields are spelled out, since serde reads flattened ones only as strings.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Selection {
-    /// The user. A user's own token makes this optional.
-    pub user: Option<String>,
-    /// Only this role.
-    pub role: Option<String>,
-    /// Only this status; `active` if left out.
-    status: Option<Status>,
-    /// As things stood at this time or snapshot. Text erased since is never shown.
-    as_of: Option<String>,
-    /// Only this lane.
-    lane: Option<Lane>,
-    /// Only this class.
-    class: Option<Class>,
-    /// Only texts that contain this, in any case.
-    contains: Option<String>,
-    /// Newest first, instead of oldest.
-    #[serde(default)]
-    newest_first: bool,
-    #[serde(default)]
-    limit: Limit,
-    /// Go on from the `next` of an earlier page.
-    cursor: Option<String>,
 }
 
 impl Selection {
-    pub fn split(self, call: &Call<'_>) -> Result<(Whose, Filter)> {
+    pub fn filter(self, call: &Call<'_>) -> Result<Filter> {
         let mut filter = Filter::default();
         filter.status = self.status.unwrap_or(filter.status);
         filter.as_of = self.as_of.map(|moment| call.bearer.moment(&moment)).transpose()?;
         (filter.lane, filter.class, filter.contains) = (self.lane, self.class, self.contains);
         filter.newest_first = self.newest_first;
         (filter.limit, filter.cursor) = (Some(self.limit.0), self.cursor);
-        Ok((Whose { user: self.user, role: self.role }, filter))
+        Ok(filter)
     }
 }
 
 fn list(call: &Call<'_>, selection: Selection) -> Result<Listing> {
-    let (whose, filter) = selection.split(call)?;
-    whose.to_read(call)?.list(&filter)
+    selection.whose().to_read(call)?.list(&selection.filter(call)?)
 }
 
-fn show(call: &Call<'_>, whose: Whose) -> Result<Explanation> {
-    match (call.bearer.reviewer(), &whose) {
+fn show(call: &Call<'_>, owner: Owner) -> Result<Explanation> {
+    match (call.bearer.reviewer(), owner.whose()) {
         (Ok(reviewer), Whose { user: None, role: None }) => reviewer.show(call.id()?),
-        _ => whose.or_owner(call)?.to_read(call)?.show(call.id()?),
+        (_, whose) => whose.or_owner(call)?.to_read(call)?.show(call.id()?),
     }
 }
 
-/// The user's own words.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Words {
-    #[serde(flatten)]
-    whose: Whose,
-    /// What the user typed. Never send the agent's words here.
-    text: String,
+about_user! {
+    /// The user's own words.
+    struct Words {
+        /// What the user typed. Never send the agent's words here.
+        text: String,
+    }
 }
 
 fn remember(call: &Call<'_>, words: Words) -> Result<Decision> {
-    words.whose.to_change(call)?.remember(&words.text)
+    words.whose().to_change(call)?.remember(&words.text)
 }
 
 fn edit(call: &Call<'_>, words: Words) -> Result<Decision> {
-    words.whose.or_owner(call)?.to_change(call)?.edit(call.id()?, &words.text)
+    words.whose().or_owner(call)?.to_change(call)?.edit(call.id()?, &words.text)
 }
 
-/// A pending record as the user saw it.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Shown {
-    #[serde(flatten)]
-    whose: Whose,
-    /// Its exact text.
-    text: String,
-    /// Its digest, if the whole record was shown. Only then does its `ttl_days` apply.
-    digest: Option<Digest>,
-}
-
-fn confirm(call: &Call<'_>, shown: Shown) -> Result<Decision> {
-    let mut confirmation = Confirmation::new(call.id()?, shown.text);
-    confirmation.digest = shown.digest;
-    shown.whose.or_owner(call)?.to_change(call)?.confirm(&confirmation)
-}
-
-fn reject(call: &Call<'_>, whose: Whose) -> Result<Decision> {
-    match call.bearer.reviewer() {
-        Ok(reviewer) => show(call, whose).and_then(|found| reviewer.reject(found.record.id)),
-        Err(_) => whose.or_owner(call)?.to_change(call)?.reject(call.id()?),
+about_user! {
+    /// A pending record as the user saw it.
+    struct Shown {
+        /// Its exact text.
+        text: String,
+        /// Its digest, if the whole record was shown. Only then does its `ttl_days` apply.
+        digest: Option<Digest>,
     }
 }
 
-/// A recall, and whose memory it searches.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Search {
-    #[serde(flatten)]
-    whose: Whose,
-    #[serde(flatten)]
-    query: Query,
+fn confirm(call: &Call<'_>, shown: Shown) -> Result<Decision> {
+    let mut confirmation = Confirmation::new(call.id()?, &shown.text);
+    confirmation.digest = shown.digest;
+    shown.whose().or_owner(call)?.to_change(call)?.confirm(&confirmation)
 }
 
-fn recall(call: &Call<'_>, Search { whose, query }: Search) -> Result<Recall> {
-    call.bearer.recall_alone(whose.user.as_deref(), whose.role(), query)
+fn reject(call: &Call<'_>, owner: Owner) -> Result<Decision> {
+    match call.bearer.reviewer() {
+        Ok(reviewer) => show(call, owner).and_then(|found| reviewer.reject(found.record.id)),
+        Err(_) => owner.whose().or_owner(call)?.to_change(call)?.reject(call.id()?),
+    }
 }
 
-/// What to erase: `memories`, or `all`.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Forgetting {
-    #[serde(flatten)]
-    whose: Whose,
-    /// These records, with their earlier versions and what was derived from them.
-    #[serde(default)]
-    memories: Vec<RecordId>,
-    /// Everything about the user.
-    #[serde(default)]
-    all: bool,
-    /// Report what would be touched, and change nothing.
-    #[serde(default)]
-    dry_run: bool,
+about_user! {
+    /// A recall, and whose memory it searches.
+    struct Search {
+        #[serde(flatten)]
+        query: Query,
+    }
+}
+
+fn recall(call: &Call<'_>, search: Search) -> Result<Recall> {
+    let whose = search.whose();
+    call.bearer.recall_alone(whose.user.as_deref(), whose.role(), search.query)
+}
+
+about_user! {
+    /// What to erase: `memories`, or `all`.
+    struct Forgetting {
+        /// These records, with their earlier versions and what was derived from them.
+        #[serde(default)]
+        memories: Vec<RecordId>,
+        /// Everything about the user.
+        #[serde(default)]
+        all: bool,
+        /// Report what would be touched, and change nothing.
+        #[serde(default)]
+        dry_run: bool,
+    }
 }
 
 fn forget(call: &Call<'_>, what: Forgetting) -> Result<Report> {
-    let user = what.whose.to_change(call)?;
+    let user = what.whose().to_change(call)?;
     match (what.all, &what.memories[..]) {
         (true, []) => user.forget_all(run(what.dry_run)),
         (true, _) => Err(Error::Invalid("give `memories` or `all`, not both".into())),
@@ -209,17 +161,15 @@ fn forget(call: &Call<'_>, what: Forgetting) -> Result<Report> {
     }
 }
 
-/// Texts from another store or a file.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Import {
-    #[serde(flatten)]
-    whose: Whose,
-    /// Where they come from, such as a file's name.
-    name: String,
-    /// The texts.
-    #[schemars(length(max = IMPORT_TEXTS_MAX))]
-    texts: Vec<ImportedText>,
+about_user! {
+    /// Texts from another store or a file.
+    struct Import {
+        /// Where they come from, such as a file's name.
+        name: String,
+        /// The texts.
+        #[schemars(length(max = IMPORT_TEXTS_MAX))]
+        texts: Vec<ImportedText>,
+    }
 }
 
 const IMPORT_TEXTS_MAX: usize = 1_000;
@@ -242,7 +192,8 @@ struct Imported {
     decisions: Vec<Decision>,
 }
 
-fn import(call: &Call<'_>, Import { whose, name, texts }: Import) -> Result<Imported> {
+fn import(call: &Call<'_>, import: Import) -> Result<Imported> {
+    let (whose, Import { name, texts, .. }) = (import.whose(), import);
     if texts.len() > IMPORT_TEXTS_MAX {
         return Err(Error::Invalid(format!("import at most {IMPORT_TEXTS_MAX} texts at a time")));
     }
@@ -251,40 +202,34 @@ fn import(call: &Call<'_>, Import { whose, name, texts }: Import) -> Result<Impo
     Ok(Imported { decisions })
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Changes {
-    /// The user. A user's own token makes this optional.
-    user: Option<String>,
-    /// Only this role.
-    role: Option<String>,
-    /// Only this record and its versions.
-    memory: Option<RecordId>,
-    #[serde(default)]
-    limit: Limit,
-    /// Go on from the `next` of an earlier page.
-    cursor: Option<String>,
+about_user! {
+    struct Changes {
+        /// Only this record and its versions.
+        memory: Option<RecordId>,
+        #[serde(default)]
+        limit: Limit,
+        /// Go on from the `next` of an earlier page.
+        cursor: Option<String>,
+    }
 }
 
 fn history(call: &Call<'_>, changes: Changes) -> Result<Page<Transition>> {
-    let Changes { user, role, memory, limit, cursor } = changes;
-    Paging { limit, cursor }.of(Whose { user, role }.to_read(call)?.history(memory)?)
+    let history = changes.whose().to_read(call)?.history(changes.memory)?;
+    Paging { limit: changes.limit, cursor: changes.cursor }.of(history)
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Between {
-    #[serde(flatten)]
-    whose: Whose,
-    /// The earlier time or snapshot.
-    from: String,
-    /// The later one; now if left out.
-    to: Option<String>,
+about_user! {
+    struct Between {
+        /// The earlier time or snapshot.
+        from: String,
+        /// The later one; now if left out.
+        to: Option<String>,
+    }
 }
 
-fn diff(call: &Call<'_>, Between { whose, from, to }: Between) -> Result<Diff> {
-    let to = call.bearer.moment(to.as_deref().unwrap_or("now"))?;
-    whose.to_read(call)?.diff(call.bearer.moment(&from)?, to)
+fn diff(call: &Call<'_>, between: Between) -> Result<Diff> {
+    let to = call.bearer.moment(between.to.as_deref().unwrap_or("now"))?;
+    between.whose().to_read(call)?.diff(call.bearer.moment(&between.from)?, to)
 }
 
 /// All that is kept about a user.
@@ -294,6 +239,6 @@ struct Export {
     records: Vec<Explanation>,
 }
 
-fn export(call: &Call<'_>, whose: Whose) -> Result<Export> {
-    Ok(Export { records: whose.to_change(call)?.export()? })
+fn export(call: &Call<'_>, owner: Owner) -> Result<Export> {
+    Ok(Export { records: owner.whose().to_change(call)?.export()? })
 }

@@ -2,9 +2,11 @@
 
 mod detection;
 mod memories;
+mod opening;
 mod operator;
 mod review;
 mod sessions;
+mod whose;
 
 use memvouch::Run;
 
@@ -12,6 +14,7 @@ use crate::route::Route;
 
 pub(crate) fn all() -> Vec<Route> {
     let tables = [
+        opening::routes(),
         sessions::routes(),
         memories::routes(),
         review::routes(),

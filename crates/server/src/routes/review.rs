@@ -9,8 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    memories::{Selection, Whose},
+    memories::Selection,
     run,
+    whose::{Whose, about_user},
 };
 use crate::{
     page::{Page, Paging},
@@ -70,11 +71,11 @@ fn trace_back(call: &Call<'_>, _: Empty) -> Result<Trace> {
 }
 
 fn shared(call: &Call<'_>, selection: Selection) -> Result<Listing> {
-    let (whose, filter) = selection.split(call)?;
+    let whose = selection.whose();
     if whose.user.is_some() {
         return Err(Error::Invalid("tenant-wide memory has no user".into()));
     }
-    whose.narrow(call.bearer.reviewer()?.shared())?.list(&filter)
+    whose.narrow(call.bearer.reviewer()?.shared())?.list(&selection.filter(call)?)
 }
 
 /// Tenant-wide records to erase.
@@ -133,28 +134,26 @@ fn block(call: &Call<'_>, block: Block) -> Result<Blocked> {
     Ok(Blocked { changed })
 }
 
-/// What to roll back: a `user`, or `all`.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Rollback {
-    /// The time or snapshot to go back to.
-    to: String,
-    #[serde(flatten)]
-    whose: Whose,
-    /// Every user of the tenant, and its tenant-wide memory.
-    #[serde(default)]
-    all: bool,
-    /// Report what would be touched, and change nothing.
-    #[serde(default)]
-    dry_run: bool,
+about_user! {
+    /// What to roll back: a `user`, or `all`.
+    struct Rollback {
+        /// The time or snapshot to go back to.
+        to: String,
+        /// Every user of the tenant, and its tenant-wide memory.
+        #[serde(default)]
+        all: bool,
+        /// Report what would be touched, and change nothing.
+        #[serde(default)]
+        dry_run: bool,
+    }
 }
 
 fn rollback(call: &Call<'_>, what: Rollback) -> Result<Report> {
     let (reviewer, to) = (call.bearer.reviewer()?, call.bearer.moment(&what.to)?);
-    match (what.all, &what.whose) {
+    match (what.all, what.whose()) {
         (true, Whose { user: None, role: None }) => reviewer.rollback(to, run(what.dry_run)),
-        (false, Whose { user: Some(_), .. }) => {
-            what.whose.to_read(call)?.rollback(to, run(what.dry_run))
+        (false, whose @ Whose { user: Some(_), .. }) => {
+            whose.to_read(call)?.rollback(to, run(what.dry_run))
         }
         _ => Err(Error::Invalid("give either `user`, with any `role`, or `all`".into())),
     }

@@ -2,9 +2,8 @@
 
 use memvouch::{
     Actor::{self, Agent, Host},
-    Channel, Clearance, Confirmation, Context, DEFAULT, Decision, Error, Ingested, Input,
-    NoteQuery, Observation, Proposal, Query, Recall, Record, Result, Session, SessionId, Timestamp,
-    ToolCall, tool,
+    Channel, Clearance, Confirmation, Decision, Input, NoteQuery, Observation, Proposal, Query,
+    Recall, Record, Result, Session, SessionId, ToolCall, tool,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,12 +11,9 @@ use serde_json::Value;
 
 use crate::route::{Call, Empty, Route, get, post};
 
-const AGENT_TOKEN_SECONDS: u32 = 24 * 3_600;
-
 pub(super) fn routes() -> Vec<Route> {
     let observing = |route: Route| Route { if_too_large: Some(taint), ..route.for_documents() };
     vec![
-        post("/v1/sessions", &[Host], open).named("openSession", "Open or resume a session"),
         get("/v1/sessions/{session}", &[Host], show).named("getSession", "See if it is tainted"),
         observing(post("/v1/sessions/{session}/observe", &[Host], observe))
             .named("observe", "Take in one input, before the model reads it"),
@@ -38,9 +34,6 @@ pub(super) fn routes() -> Vec<Route> {
             .named("readNotes", "Read keyed notes, which taints the session"),
         post("/v1/sessions/{session}/notes/drop", &[Host], drop_note)
             .named("dropNote", "Retire the note with a key"),
-        post("/v1/ingest", &[Host], ingest)
-            .for_documents()
-            .named("ingest", "Read a saved chat log"),
         get("/v1/tools/propose_memory", Actor::ALL, tools)
             .named("getTool", "The propose_memory tool, in OpenAI and Anthropic form"),
     ]
@@ -48,75 +41,6 @@ pub(super) fn routes() -> Vec<Route> {
 
 pub(super) fn session(call: &Call<'_>) -> Result<Session> {
     call.bearer.session(call.id()?)
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Opening {
-    /// The user whom it serves.
-    user: String,
-    /// The agent's role; `default` if left out.
-    role: Option<String>,
-    /// If given, it must be the token's tenant.
-    tenant: Option<String>,
-    /// The agent.
-    agent: Option<String>,
-    /// What it is working on.
-    task: Option<String>,
-    /// The model.
-    model: Option<String>,
-    /// The context that this one resumes, forks or compacts. It inherits its sources and taint.
-    parent: Option<SessionId>,
-    /// The host's own id for the conversation. A session that has it already is resumed.
-    conversation: Option<String>,
-    /// The project, such as a repository. Notes written in one are recalled only there.
-    project: Option<String>,
-}
-
-impl Opening {
-    /// Its user, role and context.
-    fn split(self, call: &Call<'_>) -> Result<(String, String, Context)> {
-        if self.tenant.is_some_and(|tenant| tenant != call.bearer.tenant()) {
-            return Err(Error::Forbidden("this token is for another tenant".into()));
-        }
-        let mut context = Context::default();
-        (context.agent, context.task, context.model) = (self.agent, self.task, self.model);
-        (context.parent, context.conversation) = (self.parent, self.conversation);
-        context.project = self.project;
-        Ok((self.user, self.role.unwrap_or_else(|| DEFAULT.into()), context))
-    }
-}
-
-/// A session to open.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct NewSession {
-    #[serde(flatten)]
-    opening: Opening,
-    /// Whether the agent's token may recall notes.
-    #[serde(default)]
-    notes: bool,
-    /// How long the agent's token lives: at most 30 days, and one if left out.
-    #[schemars(range(min = 1, max = 2_592_000))]
-    token_seconds: Option<u32>,
-}
-
-/// A session, and the token for its agent.
-#[derive(Serialize, JsonSchema)]
-struct OpenedSession {
-    /// Its id.
-    id: SessionId,
-    /// A token that can only propose and recall in this session.
-    agent_token: String,
-    /// When that token stops working.
-    #[schemars(with = "String", extend("format" = "date-time"))]
-    expires_at: Option<Timestamp>,
-}
-
-fn open(call: &Call<'_>, new: NewSession) -> Result<OpenedSession> {
-    let (user, role, context) = new.opening.split(call)?;
-    let seconds = new.token_seconds.unwrap_or(AGENT_TOKEN_SECONDS);
-    let (id, issued) = call.bearer.open_session(&user, &role, &context, new.notes, seconds)?;
-    Ok(OpenedSession { id, agent_token: issued.token, expires_at: issued.info.expires_at })
 }
 
 /// Where a session stands.
@@ -223,22 +147,6 @@ struct Dropped {
 
 fn drop_note(call: &Call<'_>, note: NoteKey) -> Result<Dropped> {
     Ok(Dropped { dropped: session(call)?.drop_note(&note.key)? })
-}
-
-/// A saved chat log, and whose it is.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct ChatLog {
-    #[serde(flatten)]
-    opening: Opening,
-    /// The file's text as a string, or its JSON.
-    log: Value,
-}
-
-fn ingest(call: &Call<'_>, chat: ChatLog) -> Result<Ingested> {
-    let (user, role, context) = chat.opening.split(call)?;
-    let log = if let Value::String(text) = chat.log { text } else { chat.log.to_string() };
-    call.bearer.ingest(&user, &role, &context, &log)
 }
 
 /// A tool's definition, ready for a request's `tools`.

@@ -20,7 +20,8 @@ fn database(world: &World) -> Sqlite {
 fn begin(world: &World, client: &Client, path: &str, rest: &str) -> String {
     let mut stream = TcpStream::connect(world.address).unwrap();
     let (header, token) = &client.headers[0];
-    write!(stream, "POST {path} HTTP/1.1\r\nHost: x\r\n{header}: {token}\r\n{rest}").unwrap();
+    write!(stream, "POST {path} HTTP/1.1\r\nHost: localhost\r\n{header}: {token}\r\n{rest}")
+        .unwrap();
     let mut reply = String::new();
     stream.read_to_string(&mut reply).unwrap();
     reply
@@ -31,16 +32,14 @@ fn a_body_that_is_too_large_is_refused_unread_and_still_taints() {
     let world = World::new();
     let host = world.host();
     let (session, agent) = host.open(json!({"user": "ana"}));
-    let announce = |client, route, bytes: usize| {
-        let rest = format!("Content-Length: {bytes}\r\n\r\n");
-        let reply = begin(&world, client, &format!("{session}/{route}"), &rest);
-        assert!(reply.starts_with("HTTP/1.1 413") && reply.contains("\"too_large\""), "{reply}");
-    };
-    announce(&agent, "propose", (1 << 20) + 1);
     let chunked = format!("Transfer-Encoding: chunked\r\n\r\n100001\r\n{}", " ".repeat(0x10_0001));
-    assert!(begin(&world, &agent, &format!("{session}/propose"), &chunked).contains("too_large"));
+    for rest in ["Content-Length: 1048577\r\n\r\n", &chunked] {
+        let reply = begin(&world, &agent, &format!("{session}/propose"), rest);
+        assert!(reply.starts_with("HTTP/1.1 413"), "{reply}");
+    }
     assert_eq!(host.get(&session).ok()["tainted"], false);
-    announce(&host, "observe", (32 << 20) + 1);
+    let page = vec![b' '; (32 << 20) + 1];
+    host.send("POST", &format!("{session}/observe"), &page).fails(413, "too_large");
     assert_eq!(host.get(&session).ok()["tainted"], true);
 }
 
@@ -49,8 +48,11 @@ fn a_client_that_stalls_is_cut_off() {
     let world = World::with(|settings, _| settings.timeout = Duration::from_secs(2));
     let host = world.host();
     assert_eq!(begin(&world, &host, "/v1/memories", "Content-Len"), "");
-    let reply = begin(&world, &host, "/v1/memories", "Content-Length: 9\r\n\r\n{");
-    assert!(reply.contains("\"timeout\""), "{reply}");
+    let stalled = "Origin: http://localhost\r\nContent-Length: 9\r\n\r\n{";
+    for path in ["/v1/memories", "/sign-in"] {
+        let reply = begin(&world, &host, path, stalled);
+        assert!(reply.contains("\"timeout\""), "{reply}");
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn a_bad_request_gets_a_code_and_a_cause_and_changes_nothing() {
     let host = world.host();
     let deep = |depth| format!("{{\"user\":{}{}}}", "[".repeat(depth), "]".repeat(depth));
     let (deep, deeper) = (deep(64), deep(100_000));
-    let cases: [(&[u8], _, _, _); 9] = [
+    let cases: [(&[u8], _, _, _); 10] = [
         (b"{\"user\": ", 400, "malformed_json", "line 1 column 9"),
         (b"{\"user\": \"Jos\xe9\"}", 400, "malformed_json", "UTF-8"),
         (deeper.as_bytes(), 400, "malformed_json", "recursion"),
@@ -20,6 +20,7 @@ fn a_bad_request_gets_a_code_and_a_cause_and_changes_nothing() {
         (br#"["ana", null, "I like tea."]"#, 422, "invalid_input", "object"),
         (br#"{"user":"ana","text":"a","text":"b"}"#, 422, "invalid_input", "duplicate field"),
         (br#"{"user":"ana","text":7}"#, 422, "invalid_input", "text: invalid type"),
+        (br#"{"user":7,"text":"I like tea."}"#, 422, "invalid_input", "user: invalid type"),
         (br#"{"text":"I like tea."}"#, 422, "invalid_input", "`user`"),
         (br#"{"user":"a\u0000","text":"I like tea."}"#, 422, "invalid_input", "control"),
     ];

@@ -1,0 +1,111 @@
+//! Opening a session: for a live model, or for a saved chat log.
+
+use memvouch::{Actor::Host, Context, DEFAULT, Error, Ingested, Result, SessionId, Timestamp};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::route::{Call, Route, post};
+
+const AGENT_TOKEN_SECONDS: u32 = 24 * 3_600;
+
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        post("/v1/sessions", &[Host], open).named("openSession", "Open or resume a session"),
+        post("/v1/ingest", &[Host], ingest)
+            .for_documents()
+            .named("ingest", "Read a saved chat log"),
+    ]
+}
+
+/// Declares arguments that begin with a session's scope and context.
+macro_rules! opening {
+    ($(#[$meta:meta])* struct $name:ident { $($fields:tt)* }) => {
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        $(#[$meta])*
+        struct $name {
+            /// The user whom it serves.
+            user: String,
+            /// The agent's role; `default` if left out.
+            role: Option<String>,
+            /// If given, it must be the token's tenant.
+            tenant: Option<String>,
+            /// The agent.
+            agent: Option<String>,
+            /// What it is working on.
+            task: Option<String>,
+            /// The model.
+            model: Option<String>,
+            /// The context that this one resumes, forks or compacts. It inherits its sources and taint.
+            parent: Option<SessionId>,
+            /// The host's own id for the conversation. A session that has it already is resumed.
+            conversation: Option<String>,
+            /// The project, such as a repository. Notes written in one are recalled only there.
+            project: Option<String>,
+            $($fields)*
+        }
+
+        impl $name {
+            /// Its role and context.
+            fn opening(&self, call: &Call<'_>) -> Result<(String, Context)> {
+                if self.tenant.as_ref().is_some_and(|tenant| tenant != call.bearer.tenant()) {
+                    return Err(Error::Forbidden("this token is for another tenant".into()));
+                }
+                let mut context = Context::default();
+                context.agent.clone_from(&self.agent);
+                context.task.clone_from(&self.task);
+                context.model.clone_from(&self.model);
+                context.parent = self.parent;
+                context.conversation.clone_from(&self.conversation);
+                context.project.clone_from(&self.project);
+                Ok((self.role.as_deref().unwrap_or(DEFAULT).into(), context))
+            }
+        }
+    };
+}
+
+opening! {
+    /// A session to open.
+    struct NewSession {
+        /// Whether the agent's token may recall notes.
+        #[serde(default)]
+        notes: bool,
+        /// How long the agent's token lives: at most 30 days, and one if left out.
+        #[schemars(range(min = 1, max = 2_592_000))]
+        token_seconds: Option<u32>,
+    }
+}
+
+/// A session, and the token for its agent.
+#[derive(Serialize, JsonSchema)]
+struct OpenedSession {
+    /// Its id.
+    id: SessionId,
+    /// A token that can only propose and recall in this session.
+    agent_token: String,
+    /// When that token stops working.
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    expires_at: Option<Timestamp>,
+}
+
+fn open(call: &Call<'_>, new: NewSession) -> Result<OpenedSession> {
+    let (role, context) = new.opening(call)?;
+    let seconds = new.token_seconds.unwrap_or(AGENT_TOKEN_SECONDS);
+    let (id, issued) = call.bearer.open_session(&new.user, &role, &context, new.notes, seconds)?;
+    Ok(OpenedSession { id, agent_token: issued.token, expires_at: issued.info.expires_at })
+}
+
+opening! {
+    /// A saved chat log, and whose it is.
+    struct ChatLog {
+        /// The file's text as a string, or its JSON.
+        log: Value,
+    }
+}
+
+fn ingest(call: &Call<'_>, chat: ChatLog) -> Result<Ingested> {
+    let (role, context) = chat.opening(call)?;
+    let log = if let Value::String(text) = chat.log { text } else { chat.log.to_string() };
+    call.bearer.ingest(&chat.user, &role, &context, &log)
+}
