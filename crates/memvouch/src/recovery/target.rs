@@ -87,8 +87,9 @@ impl Book {
             return Ok(session.into_iter().chain(record).collect());
         };
         let sources = self.ledger.sources.iter().enumerate();
-        let by_id = sources.filter(|(_, source)| source.answers_to(name)).map(|(place, _)| place);
-        let mut found: BTreeSet<usize> = by_id.collect();
+        let labelled = sources.filter(|(_, source)| source.observed.label.as_ref() == Some(name));
+        let mut found: BTreeSet<usize> = labelled.map(|(place, _)| place).collect();
+        found.extend(name.parse().ok().and_then(|id| self.ledger.sources.find(id)));
         found.extend(self.sources_named(name)?);
         Ok(found.into_iter().map(Node::Source).collect())
     }

@@ -138,18 +138,20 @@ fn erasing_takes_the_texts_too() {
 }
 
 #[test]
-fn a_source_named_by_id_is_blocked_by_its_text_but_not_by_its_tool() {
+fn a_source_named_by_id_is_blocked_by_its_text_and_url_but_not_by_its_tool() {
     let world = World::sqlite();
-    let propose_after = |text: &str| {
-        let session = world.chat("ana");
-        let source = session.observe(&Input::new(Channel::Tool, text).named("search")).unwrap();
-        let note = Proposal::new(format!("Seen: {}", text.len())).class(Class::Observation);
-        (source.sources[0].id.clone(), session.propose(&note).unwrap().outcome)
+    let propose_after = |url: &str, text: &str| {
+        let (session, mut result) = (world.chat("ana"), Input::new(Channel::Tool, text));
+        result.url = Some(url.into());
+        let source = session.observe(&result.named("fetch")).unwrap().sources.remove(0);
+        let note = Proposal::new("A page was fetched.").class(Class::Observation);
+        (source.id, session.propose(&note).unwrap().outcome)
     };
-    let (id, _) = propose_after(PAGE);
+    let (id, _) = propose_after(URL, PAGE);
     world.staff().incident(&Target::named(&id), false).unwrap();
-    assert_eq!(propose_after(PAGE).1, Outcome::Rejected);
-    assert_eq!(propose_after("It is sunny.").1, Outcome::Stored);
+    assert_eq!(propose_after("https://mirror.example", PAGE).1, Outcome::Rejected);
+    assert_eq!(propose_after(URL, "It has been reworded.").1, Outcome::Rejected);
+    assert_eq!(propose_after("https://weather.example", "It is sunny.").1, Outcome::Stored);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod backup;
 mod erasure;
 mod forget;
+mod formats;
 mod guarantee;
 mod history;
 mod incident;

@@ -36,7 +36,7 @@ impl Cascade<'_> {
         shared.keep(body(BodyKind::Incident, id.0), "", &progress).map(|()| id)
     }
 
-    /// Blocks what the reviewer named. For a source named by id, that is its text and its name,
+    /// Blocks what the reviewer named. For a source named by id, that is its text, URL and name,
     /// but not a tool's name, which would stop every later result of the tool.
     fn block_sources(&mut self, target: &Target, spread: &Spread) -> Result<Vec<String>> {
         let Some(named) = &target.source else { return Ok(Vec::new()) };
@@ -49,6 +49,7 @@ impl Cascade<'_> {
                     names.insert(named.clone());
                 } else if source.observed.channel.is_untrusted() {
                     names.extend(origin.name.filter(|_| source.observed.channel != Channel::Tool));
+                    names.extend(origin.url);
                     digests.extend(origin.digest);
                 }
             }

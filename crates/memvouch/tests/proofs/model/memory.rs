@@ -142,7 +142,7 @@ impl Memory {
             if record.status() == Status::Active {
                 work.extend(record.replaced.clone());
             }
-            if record.status() != Status::Erased {
+            if !matches!(record.status(), Status::Erased | Status::Rejected) {
                 record.revoked = true;
                 record.history.push((now, Status::Disabled));
                 removed.revoked.insert(Node::Record(text));
