@@ -104,6 +104,9 @@ pub fn report(global: &Global, error: &Error) {
     if global.json {
         _ = print_json(&error.to_json());
     }
-    let lines: Vec<String> = error.to_string().lines().map(reveal).collect();
+    let mut lines: Vec<String> = error.to_string().lines().map(reveal).collect();
+    if matches!(error, Error::NotFound(message) if message.ends_with("in this scope")) {
+        lines.push("Check --user and --tenant.".to_owned());
+    }
     _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", lines.join("\n  "));
 }

@@ -57,12 +57,10 @@ pub fn owner(user: Option<&str>) -> String {
     user.map_or_else(|| "(tenant-wide)".to_owned(), reveal)
 }
 
-/// A source's channel, and its name if it has one.
+/// A source's channel, with its name and the page that it fetched if it has them.
 pub fn source(source: &SourceRef) -> String {
-    match &source.name {
-        Some(name) => format!("{} {}", source.channel, reveal(name)),
-        None => source.channel.to_string(),
-    }
+    let names = [&source.name, &source.url].into_iter().flatten();
+    names.fold(source.channel.to_string(), |words, name| format!("{words} {}", reveal(name)))
 }
 
 pub fn status_style(status: Status) -> Style {

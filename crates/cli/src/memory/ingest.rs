@@ -70,7 +70,9 @@ impl Ingest {
             writeln!(out, "\n{BOLD}Untrusted inputs (nothing is captured from these){BOLD:#}")?;
         }
         for (source, times) in untrusted {
-            writeln!(out, "  {source} {DIM}({}){DIM:#}", count(times, "input"))?;
+            let again =
+                if times > 1 { format!(" {DIM}({times} times){DIM:#}") } else { String::new() };
+            writeln!(out, "  {source}{again}")?;
         }
         if held.iter().any(|decision| decision.outcome != Outcome::Rejected) {
             writeln!(out, "\nTo decide on what waits: memvouch review{}", self.whose.flags())?;

@@ -35,7 +35,8 @@ fn subject(step: &Step) -> String {
         let shown: String = text.chars().take(TEXT_CHARS_SHOWN).collect();
         return format!("\"{}{}\"", reveal(&shown), if shown == text { "" } else { "…" });
     }
-    let names = ["user", "tool", "arguments", "status", "source", "memory", "to", "at"];
+    let names =
+        ["user", "tool", "arguments", "status", "source", "memory", "to", "at", "advance_days"];
     let fields =
         names.iter().filter_map(|name| Some(format!("{name} {}", plain(step.field(name)?))));
     reveal(&fields.collect::<Vec<_>>().join(", "))

@@ -81,6 +81,9 @@ impl Incident {
                 "disable {} for good and erase their {erased}",
                 count(disabled.count(), "record")
             );
+            let block =
+                target.source.as_deref().map(|name| format!(", and block {}", reveal(name)));
+            let what = what + &block.unwrap_or_default();
             self.caution.agree(&what, |out| report::write_touched(out, &preview))?;
         }
         reviewer.incident(target, self.erase).inspect_err(|_| {
@@ -158,8 +161,8 @@ fn sum_up(out: &mut dyn Write, incident: &memvouch::Incident, folder: &Path) -> 
     writeln!(out, "4. Erased {}.", count(incident.bodies_erased, "body"))?;
     writeln!(
         out,
-        "5. On clean memory, {changed} of {} change.",
-        count(incident.replayed.len(), "answer")
+        "5. Answers that change on clean memory: {changed} of {}.",
+        incident.replayed.len()
     )?;
     writeln!(out, "6. Wrote {} to {}.", count(incident.notices.len(), "notice"), path("notices"))?;
     writeln!(out, "7. Wrote a regression test to {}.", path("regression.jsonl"))?;

@@ -27,10 +27,10 @@ pub struct Review {
     #[arg(long, value_name = "ID")]
     confirm: Option<RecordId>,
     /// With --confirm: the digest that was shown with the record
-    #[arg(long, requires = "confirm")]
+    #[arg(long, requires = "confirm", conflicts_with = "dry_run")]
     digest: Option<Digest>,
     /// With --confirm: the record's exact text
-    #[arg(long, requires = "confirm")]
+    #[arg(long, requires = "confirm", conflicts_with = "dry_run")]
     text: Option<String>,
     /// Turn down pending or quarantined records
     #[arg(long, value_name = "ID", num_args = 1..)]
@@ -62,6 +62,18 @@ impl Ruling {
             Self::Confirm => "confirm",
             Self::Reject => "reject",
             Self::Release => "release",
+        }
+    }
+
+    /// The engine has the last word. This is for previews, and to refuse a list before any of it is done.
+    fn check(self, Record { id, status, .. }: &Record) -> Result<()> {
+        match (self, status) {
+            (Self::Confirm | Self::Reject, Status::Pending) => Ok(()),
+            (Self::Release | Self::Reject, Status::Quarantined) => Ok(()),
+            (_, Status::Quarantined) => Err(Error::Conflict(format!(
+                "{id} is quarantined: a reviewer must --release it first"
+            ))),
+            _ => Err(Error::Conflict(format!("cannot {} {id}, which is {status}", self.verb()))),
         }
     }
 
@@ -156,6 +168,7 @@ impl Review {
         ruling: Ruling,
         records: &[Record],
     ) -> Result<Exit> {
+        records.iter().try_for_each(|record| ruling.check(record))?;
         if records.is_empty() && !global.json {
             print(|out| writeln!(out, "Nothing to {}.", ruling.verb()))?;
         } else if self.caution.dry_run {
