@@ -1,0 +1,13 @@
+//! Runs the real binary on real stores.
+
+mod backup;
+mod docs;
+mod durability;
+mod everyday;
+mod ingest;
+mod integrity;
+mod recovery;
+mod replay;
+mod review;
+mod sandbox;
+mod terminal;
