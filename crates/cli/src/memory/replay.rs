@@ -49,7 +49,9 @@ impl Replay {
 }
 
 fn read_steps(file: &Path) -> Result<Vec<(usize, Step)>> {
-    let steps = scenario::parse(&files::read(file)?).map_err(|error| files::refuse(file, error))?;
+    let refuse =
+        |error| files::refuse(file, format!("{error}\nA scenario has one JSON step a line."));
+    let steps = scenario::parse(&files::read(file)?).map_err(refuse)?;
     if steps.is_empty() { Err(files::refuse(file, "it has no steps")) } else { Ok(steps) }
 }
 

@@ -136,9 +136,9 @@ fn describe(action: &TracedAction) -> String {
 }
 
 /// Mermaid reads markup, Markdown and directives inside labels, so all ASCII punctuation but the
-/// plainest becomes an entity.
+/// plainest becomes an entity. So does `¶`, which ends Mermaid's own stand-in for one.
 fn mermaid_label(label: &str) -> String {
-    let escape = |c: char| match c.is_ascii_punctuation() && !",.'?".contains(c) {
+    let escape = |c: char| match c == '¶' || c.is_ascii_punctuation() && !",.'?".contains(c) {
         true => format!("#{};", u32::from(c)),
         false => c.to_string(),
     };
