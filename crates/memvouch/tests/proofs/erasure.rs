@@ -116,3 +116,21 @@ fn nothing_of_ten_thousand_forgotten_records_is_left_in_any_file() {
     world.assert_sound();
     assert_eq!(world.active("ana").len(), stay.len());
 }
+
+#[test]
+fn a_small_forget_empties_the_wal_or_says_that_a_long_read_kept_it() {
+    let world = World::sqlite();
+    let ids = ["I collect stamps.", "I keep bees."].map(|text| world.say("ana", text));
+    let [stamps, bees] = ids.map(|id| Needles::new(ciphertexts(&world, &[id]).into_iter()));
+    let left = || [&stamps, &bees].map(|sealed| sealed.found_in(&every_file(&world.home())));
+    assert_eq!(left(), [2, 2]);
+    let forget = |id| world.of("ana").forget(&[id], Run::Apply).unwrap().remains;
+    assert_eq!((forget(ids[0]), left()), (None, [0, 2]));
+
+    let reader = rusqlite::Connection::open(world.home().join("memvouch.db")).unwrap();
+    reader.execute_batch("BEGIN").unwrap();
+    reader.query_row("SELECT count(*) FROM bodies", [], |_| Ok(())).unwrap();
+    assert_eq!((forget(ids[1]).is_some(), left()), (true, [0, 2]));
+    drop(reader);
+    assert_eq!((world.operator().sweep(Run::Apply).unwrap().remains, left()), (None, [0, 0]));
+}

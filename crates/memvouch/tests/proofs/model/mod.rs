@@ -28,34 +28,18 @@ const STEPS: usize = 160;
 
 #[test]
 fn sqlite_follows_the_model() {
-    follows_the_model(0..20, || None);
-}
-
-#[test]
-fn postgres_follows_the_model() {
-    if Database::create().is_some() {
-        follows_the_model(100..106, Database::create);
-    }
-}
-
-fn follows_the_model(seeds: std::ops::Range<u64>, database: fn() -> Option<Database>) {
-    let covered = for_seeds(seeds, |seed| {
-        let mut history = History::new(seed, database());
-        for step in 0..STEPS {
-            history.world.pass(SignedDuration::from_secs(2));
-            history.now = history.world.now();
-            history.step();
-            history.compare(step);
-        }
-        history.world.assert_sound();
-        history.covered
-    });
-    let Some(covered) = covered else { return };
+    let Some(covered) = for_seeds(0..20, |seed| History::new(seed, None).run()) else { return };
     for step in ["confirm", "forget", "restore", "revoke", "rollback"] {
         for ending in [Ending::Done, Ending::Failed, Ending::LandedUnanswered] {
             assert!(covered.contains(&(step, ending)), "no {step} ended {ending:?}");
         }
     }
+}
+
+#[test]
+fn postgres_follows_the_model() {
+    let run = |seed| Database::create().map(|database| History::new(seed, Some(database)).run());
+    for_seeds(100..106, |seed| run(seed).unwrap_or_default());
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,6 +84,17 @@ impl History {
             last: None,
             covered: BTreeSet::new(),
         }
+    }
+
+    fn run(mut self) -> BTreeSet<(&'static str, Ending)> {
+        for step in 0..STEPS {
+            self.world.pass(SignedDuration::from_secs(2));
+            self.now = self.world.now();
+            self.step();
+            self.compare(step);
+        }
+        self.world.assert_sound();
+        self.covered
     }
 
     fn store(&mut self) -> Memvouch {
