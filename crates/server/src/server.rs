@@ -144,12 +144,13 @@ fn router(service: &Arc<Service>, hosts: Vec<String>) -> Router {
 
     let (engine, shared) = (service.engine.clone(), Arc::clone(service));
     let authenticate = Arc::new(move |token: &str| shared.authenticate(token));
-    // One limit for the body and the answer together.
+    // One limit for the body and the start of the answer, which may then stream for longer.
     let limit = service.timeout * 2;
     let timed = middleware::from_fn(move |request: Request, next: Next| async move {
         tokio::time::timeout(limit, next.run(request)).await.map_err(|_| Failure::timed_out())
     });
-    let mounted = memvouch_console::router(engine, authenticate, hosts);
+    let mounted = memvouch_agents::mcp::router(engine.clone(), authenticate.clone())
+        .merge(memvouch_console::router(engine, authenticate, hosts));
     api.merge(mounted.route_layer(timed))
         .fallback(async || {
             Failure::from(Error::NotFound("there is no such route: see /openapi.json".into()))

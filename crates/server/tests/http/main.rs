@@ -4,6 +4,7 @@ mod access;
 mod detection;
 mod jwt;
 mod limits;
+mod mounted;
 mod operations;
 mod postgres;
 mod requests;

@@ -64,7 +64,7 @@ impl World {
 
     pub fn anonymous(&self) -> Client {
         let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
-        let agent = Arc::new(config.max_idle_connections(0).build().new_agent());
+        let agent = Arc::new(config.max_idle_connections(0).max_redirects(0).build().new_agent());
         Client { agent, address: self.address, headers: Vec::new() }
     }
 
