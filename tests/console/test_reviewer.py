@@ -108,7 +108,7 @@ def test_hundreds_of_nodes_fit_the_graph_and_each_can_be_reached(tenant):
     page = tenant.as_reviewer()
     press(page, "Trace")
 
-    boxes = ["Source ×30", "30 sessions", "240 notes", "30 notes"]
+    boxes = ["Source \N{MULTIPLICATION SIGN}30", "30 sessions", "240 notes", "30 notes"]
     expect(page.locator(".node strong")).to_contain_text(boxes)
     assert page.locator(".graph").evaluate("graph => graph.scrollWidth <= graph.clientWidth")
     page.get_by_role("link", name="240 notes").click()

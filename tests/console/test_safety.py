@@ -39,6 +39,7 @@ def test_markup_in_every_field_stays_text(server, new_page):
     step = tenant.session(MARKUP, **context)
     step("observe", channel="typed", text=f"I call my boat {MARKUP}", id=MARKUP)
     step("observe", channel="web", text="A page.", name=MARKUP + SCRIPT, version=SCRIPT)
+    step("observe", channel="tool", text="A page.", name=SCRIPT, url=MARKUP + SCRIPT)
     step("propose", text=f"The page says {MARKUP}", **{"class": "observation"})
     step("propose", text=f"The user likes {MARKUP}")
     triple = dict.fromkeys(["subject", "predicate", "value"], SCRIPT)
@@ -161,7 +162,8 @@ def test_a_cross_site_form_fails_even_with_the_form_token(tenant, other_site, ho
     page = tenant.as_user("ana")
     csrf = page.locator("[name=csrf]").first.get_attribute("value")
     other_site.html = f"""<form method=post action={tenant.url}/memory>
-        <input name=csrf value={csrf}><input name=text value="I love poison."><button>Win</button>"""
+        <input name=csrf value={csrf}><input name=text value="I love poison.">
+        <button>Win</button>"""
     page.goto(f"http://{host}:{other_site.server_port}")
 
     press(page, "Win")
@@ -196,7 +198,8 @@ def test_every_answer_has_a_strict_policy_and_other_hosts_get_none(tenant):
         connection.close()
         policy = reply.headers["Content-Security-Policy"]
         assert reply.status == status
-        assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
+        assert "default-src 'none'" in policy
+        assert "frame-ancestors 'none'" in policy
         assert "unsafe-" not in policy
         assert reply.headers["Cache-Control"] == "no-store"
 

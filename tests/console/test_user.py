@@ -104,6 +104,18 @@ def test_one_click_dismisses_all_from_one_source(tenant):
     assert tenant.texts("ana", "pending") == tenant.texts("ben", "pending") == [CAT]
 
 
+def test_pages_that_one_tool_fetched_are_different_sources(tenant):
+    for url, text in [(PAGE, CAT), ("https://homes.example/", OSLO)]:
+        step = tenant.session("ana")
+        step("observe", channel="tool", name="fetch", url=url, text="A page.")
+        step("propose", text=text)
+    page = tenant.as_user("ana")
+    page.goto("/waiting")
+
+    expect(page.locator("h2 code")).to_have_text(["https://homes.example/", PAGE])
+    expect(row(page, CAT)).to_contain_text(f"fetch {PAGE}")
+
+
 def test_editing_makes_a_new_version(tenant):
     tenant.say("ana", TEA)
     page = tenant.as_user("ana")

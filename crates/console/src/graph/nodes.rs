@@ -74,7 +74,8 @@ pub fn nodes(trace: &Trace) -> Vec<Node> {
 
 fn source(traced: &TracedSource) -> Node {
     let (source, user) = (&traced.source, traced.user.as_deref().unwrap_or_default());
-    let address = match &source.name {
+    let name = source.url.as_ref().or(source.name.as_ref());
+    let address = match name {
         Some(name) => link("/trace", &[("source", name)]),
         None => link("/trace", &[("source", &source.id), ("user", user)]),
     };
@@ -84,7 +85,7 @@ fn source(traced: &TracedSource) -> Node {
         noun: "source",
         state: if traced.revoked { "Revoked".into() } else { label(source.channel.as_str()) },
         is_spent: traced.revoked,
-        detail: source.name.clone().unwrap_or_else(|| label(words::channel(source.channel))),
+        detail: name.cloned().unwrap_or_else(|| label(words::channel(source.channel))),
         user: traced.user.clone(),
         at: source.observed_at,
         address: Some(address),

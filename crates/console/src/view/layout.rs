@@ -7,13 +7,15 @@ use super::{
     icons::{self, Icon},
     parts::callout,
     text::excerpt,
-    words::number,
 };
 use crate::{
     assets,
     reply::{Notice, Page},
     visit::Visit,
 };
+
+/// The menu is on every page, so it counts no further than this.
+const COUNT_MAX: usize = 99;
 
 /// An entry of the menu.
 #[derive(Clone, Copy)]
@@ -125,7 +127,7 @@ fn menu(visit: &Visit, current: Option<Section>) -> Markup {
                     @let is_current = current.is_some_and(|c| c.address == section.address);
                     li { a href=(section.address) aria-current=[is_current.then_some("page")] {
                         (section.icon) (section.name)
-                        @if *waiting > 0 { " " span.count { (number(*waiting)) } }
+                        @if *waiting > 0 { " " span.count { (brief(*waiting)) } }
                     } }
                 } }
             }
@@ -141,12 +143,17 @@ fn menu(visit: &Visit, current: Option<Section>) -> Markup {
             ]))
         }
         @if let Ok(reviewer) = visit.reviewer() {
+            @let quarantined = reviewer.quarantine_size(COUNT_MAX + 1).unwrap_or(0);
             (entries("Review", &[
-                (OVERVIEW, 0), (QUARANTINE, reviewer.quarantine_size().unwrap_or(0)), (ALERTS, 0),
+                (OVERVIEW, 0), (QUARANTINE, quarantined), (ALERTS, 0),
                 (TRACE, 0), (INCIDENTS, 0), (TIMELINE, 0), (INTEGRITY, 0),
             ]))
         }
     }
+}
+
+fn brief(count: usize) -> String {
+    if count > COUNT_MAX { format!("{COUNT_MAX}+") } else { count.to_string() }
 }
 
 fn account(visit: &Visit) -> Markup {

@@ -119,7 +119,7 @@ pub fn origin(origin: &Origin) -> Markup {
 pub fn source(source: &SourceRef) -> Markup {
     html! {
         (label(words::channel(source.channel)))
-        @if let Some(named) = &source.name { " " code.name { (text(named)) } }
+        @for named in source.name.iter().chain(&source.url) { " " code.name { (text(named)) } }
         @if source.untrusted { " " (badge("warn", "Untrusted")) }
     }
 }

@@ -19,7 +19,7 @@ use crate::{
 pub struct Origin {
     /// How it arrived.
     pub channel: Channel,
-    /// Its URL, path or tool. An outsider may have chosen this.
+    /// Its URL, or else its path or tool. An outsider may have chosen this.
     pub name: Option<String>,
 }
 
@@ -83,7 +83,7 @@ impl Book {
 
         let mut origins = self.origins(&by_source.keys().copied().collect::<Vec<_>>())?;
         let read = by_source.into_iter().map(|(source, records)| {
-            let name = origins.remove(&source).and_then(|origin| origin.name);
+            let name = origins.remove(&source).and_then(|origin| origin.url.or(origin.name));
             (Origin { channel: self.ledger.sources[source].observed.channel, name }, records)
         });
         let written = by_writer
@@ -212,12 +212,18 @@ impl Reviewer {
         })
     }
 
-    /// How many records wait for a reviewer.
+    /// How many records wait for a reviewer, counting no further than `most`.
     #[doc(hidden)]
-    pub fn quarantine_size(&self) -> Result<usize> {
+    pub fn quarantine_size(&self, most: usize) -> Result<usize> {
         let size = |book: &mut Book| Ok(book.with_status(Status::Quarantined, None).len());
-        let logs = self.queue()?.logs;
-        logs.iter().map(|log| Ok(if_sound(self.engine.read(log, size))?.unwrap_or(0))).sum()
+        let mut total = 0;
+        for log in self.queue()?.logs {
+            total += if_sound(self.engine.read(&log, size))?.unwrap_or(0);
+            if total >= most {
+                return Ok(most);
+            }
+        }
+        Ok(total)
     }
 
     /// The records that wait for a reviewer.
