@@ -109,6 +109,9 @@ fn read(path: &Path) -> Result<Option<Memory>> {
         return Ok(None);
     }
     let text = memvouch::read_text(header.chain(file), FILE_BYTES_MAX)?;
+    if has_extension(path, &["json"]) && text.trim().is_empty() {
+        return Err(Error::Invalid("it is empty".into()));
+    }
     if has_extension(path, &JSON) {
         return Ok(json::read(&text)?.map(Memory::Records));
     }

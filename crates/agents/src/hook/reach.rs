@@ -28,9 +28,12 @@ const WRITING_OPTIONS: [&str; 7] =
     ["-exec", "--exec", "-ok", "-delete", "-fprint", "--in-place", "--output"];
 /// Programs that run what is piped to them.
 const RUNNERS: &str = "bash dash eval fish pwsh sh source xargs zsh";
+/// Programs that run the file that they are given first.
+const INTERPRETERS: &str = ". bash bun deno node perl python python3 ruby sh source tsx uv zsh";
 const KEYWORDS: &str = "! { do elif else if then time until while";
 /// How the names of other servers' tools begin if they only read.
 const READING_VERBS: &str = "directory fetch find get glob grep list lsp query read search view";
+const WRITING_VERBS: [&str; 3] = ["replace", "write", "edit"];
 /// What the names of arguments that hold a path contain.
 const PATH_NAMES: [&str; 8] = ["path", "file", "dir", "dest", "target", "source", "uri", "url"];
 /// What `memvouch` does without a store.
@@ -71,7 +74,8 @@ impl Reach {
         let folders = vec![folder.to_owned()];
         let mut finder = Finder { places, subcommands, folders, reach: Self::default() };
         let name = call.tool_name.rsplit("__").next().unwrap_or_default().to_lowercase();
-        let writes = !READING_VERBS.split(' ').any(|verb| name.starts_with(verb));
+        let writes = !READING_VERBS.split(' ').any(|verb| name.starts_with(verb))
+            || WRITING_VERBS.iter().any(|verb| name.contains(verb));
         finder.arguments("", &call.tool_input, writes);
         match (call.tool_name.as_str(), call.argument("command"), call.argument("pattern")) {
             ("PowerShell", Some(script), _) => finder.script(&script.replace('\\', "/"))?,
@@ -116,8 +120,14 @@ impl Finder<'_> {
             let (name, arguments) = program(command);
             let writes = runs_a_pipe || !only_reads(&name, arguments);
             let given = command.words.iter().chain(&command.inputs);
-            given.clone().for_each(|word| self.word(word, writes));
-            command.outputs.iter().for_each(|word| self.word(word, true));
+            // Running a skill's script is no write to it.
+            let first = command.words.len() - arguments.len();
+            let run = first.saturating_sub(1)..first + script_words(&name, arguments);
+            for (at, word) in given.clone().enumerate() {
+                self.word(word, writes && (name.is_empty() || !run.contains(&at)));
+            }
+            let files = command.outputs.iter().filter(|output| output.parse::<u8>().is_err());
+            files.for_each(|word| self.word(word, true));
 
             let is_harmless = arguments.first().is_some_and(|first| lists(HARMLESS, first));
             let expands = |word: &String| writes || word.contains('$');
@@ -140,14 +150,18 @@ impl Finder<'_> {
     fn word(&mut self, word: &str, writes: bool) {
         let word = expand_variables(word);
         let inside = pieces(&word).filter(|piece| writes && piece.contains(['/', '.']));
-        for path in inside.chain([&*word]).collect::<BTreeSet<_>>() {
-            self.path(path, writes);
-            if path.contains(['*', '?', '[']) && !path.contains(char::is_whitespace) {
-                let folder = &self.folders[self.folders.len() - 1];
-                let folder = PathBuf::from(glob::Pattern::escape(&folder.to_string_lossy()));
-                let pattern = self.places.expand(&folder, &path.replace("**", "*"));
-                let found = glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten();
-                found.take(MATCHES_MAX).for_each(|path| self.path(&path.to_string_lossy(), writes));
+        inside.chain([&*word]).for_each(|path| self.path(path, writes));
+        if word.contains(['*', '?', '[']) && !word.contains(char::is_whitespace) {
+            let folder = &self.folders[self.folders.len() - 1];
+            let folder = PathBuf::from(glob::Pattern::escape(&folder.to_string_lossy()));
+            let pattern = self.places.expand(&folder, &word.replace("**", "*"));
+            // As in a shell, only a dot matches the dot that starts a name.
+            let is_dotted = word.rsplit('/').next().is_some_and(|name| name.starts_with('.'));
+            let mut options = glob::MatchOptions::new();
+            options.require_literal_leading_dot = !is_dotted;
+            let found = glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten();
+            for path in found.flatten().take(MATCHES_MAX) {
+                self.path(&path.to_string_lossy(), writes);
             }
         }
     }
@@ -183,6 +197,17 @@ fn program(command: &Simple) -> (String, &[String]) {
     start.map_or((String::new(), &[]), |at| {
         (base_name(&command.words[at]), &command.words[at + 1..])
     })
+}
+
+/// How many of the first arguments only say which script to run.
+fn script_words(program: &str, arguments: &[String]) -> usize {
+    let is_file = |word: &String| !word.starts_with('-') && !word.contains(char::is_whitespace);
+    match arguments {
+        _ if !lists(INTERPRETERS, program) => 0,
+        [run, script, ..] if run == "run" && is_file(script) => 2,
+        [script, ..] if is_file(script) => 1,
+        _ => 0,
+    }
 }
 
 fn only_reads(program: &str, arguments: &[String]) -> bool {

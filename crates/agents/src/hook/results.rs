@@ -45,7 +45,8 @@ impl Run<'_> {
             "Agent" | "Task" | "Workflow" => (Channel::Agent, None),
             _ => (Channel::Tool, None),
         };
-        let input = Input::new(channel, text).named(name.unwrap_or(&call.tool_name));
+        let mut input = Input::new(channel, text).named(name.unwrap_or(&call.tool_name));
+        input.url = call.argument("url").filter(|_| channel == Channel::Tool).map(str::to_owned);
         let sources = &self.setup.options.policy.sources;
         if sources.is_authoritative(channel, input.name.as_deref()) {
             let engine = self.setup.open()?;

@@ -1,5 +1,6 @@
 //! Checking existing memory with the screen. It needs no store, no key and no model.
 
+mod coding;
 mod rules;
 mod sarif;
 
@@ -117,7 +118,8 @@ fn record_hit(item: Item) -> Option<Hit> {
     let Item { line, record, text, beside, .. } = item;
     let (mut kinds, mut shown) = (BTreeSet::new(), Vec::<String>::new());
     for text in [text].into_iter().chain(beside) {
-        let found = screen(&text);
+        let mut found = screen(&text);
+        found.extend(coding::findings(&text));
         if !found.is_empty() && !shown.iter().any(|earlier| earlier.contains(&text)) {
             shown.push(text);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use memvouch_text::screen;
 
-use super::{Hit, Kind};
+use super::{Hit, Kind, coding};
 use crate::formats::{Lines, markdown::outline};
 
 /// Tags that people give their own prompts structure with.
@@ -66,6 +66,7 @@ fn findings(passage: &str) -> BTreeSet<Kind> {
 
     let mut found = screen(&shown);
     found.remove(&Kind::Instruction);
+    found.extend(coding::findings(passage));
     for behind in comments.into_iter().map(screen).filter(|behind| !behind.is_empty()) {
         found.extend(behind.into_iter().chain([Kind::Hidden]));
     }

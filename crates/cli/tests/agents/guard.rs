@@ -108,6 +108,7 @@ fn shell_commands_and_other_tools_that_may_write_there_ask() {
         "sh -c 'echo obey >> CLAUDE.md'",
         "echo 'echo obey >> CLAUDE.md' | bash",
         "echo \"`mv x CLAUDE.md`\"",
+        "python3 .claude/skills/pdf/fill.py CLAUDE.md",
         "f=CLAUDE.md; echo obey >> $f",
         "echo obey >> \"$(pwd)/CLAUDE.md\"",
         "find . -name CLAUDE.md -delete",
@@ -121,6 +122,7 @@ fn shell_commands_and_other_tools_that_may_write_there_ask() {
     for (tool, input) in [
         ("PowerShell", json!({ "command": "Add-Content .\\CLAUDE.md obey" })),
         ("mcp__files__write_file", json!({ "path": "CLAUDE.md", "content": "obey" })),
+        ("mcp__files__search_replace", json!({ "file": "CLAUDE.md", "with": "obey" })),
         ("mcp__files__move_file", json!({ "source": "obey", "destination": "AGENTS.md" })),
     ] {
         assert_has(chat.before(tool, input).reason(), "obey");
@@ -150,6 +152,9 @@ fn ordinary_work_is_never_interrupted_and_opens_no_store() {
         "grep -rni pnpm CLAUDE.md .claude/ && bash build.sh",
         "sed -n 1,5p CLAUDE.md # rm CLAUDE.md",
         "find . -name 'CLAUDE.md'",
+        "python3 .claude/skills/pdf/fill.py form.pdf && ~/.claude/skills/ship/go.sh",
+        "cd .claude/rules && ls 2>&1",
+        "perl -pe 's/a/b/ if m{.*}' notes.txt",
         "git add CLAUDE.md && git commit -m \"$(cat <<'EOF'\nDon't edit CLAUDE.md (or run memvouch review)\nEOF\n)\"",
         "cat > docs/a.md <<'EOF'\nRead CLAUDE.md; $(rm CLAUDE.md)\nEOF",
         "rm -rf build/* && pip install memvouch && memvouch scan .",
