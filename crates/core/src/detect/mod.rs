@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{ActionId, AlertId, ConflictId, Digest, RecordId};
-pub use drift::{Point, outliers};
+pub use drift::{Outlier, Point, outliers};
 pub use rules::{History, Words};
 pub use signal::{Sign, Signal};
 

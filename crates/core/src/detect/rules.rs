@@ -90,9 +90,13 @@ impl<'a> History<'a> {
         records.iter().enumerate().skip(new - old).filter(move |(_, e)| e.first().at >= from)
     }
 
+    /// Agents' proposals among those writes. Consolidation's are the engine's own doing.
     fn proposals(&self, window_minutes: u32) -> impl Iterator<Item = &'a Entry> + use<'a> {
         let entries = self.writes(window_minutes).map(|(_, entry)| entry);
-        entries.filter(|entry| entry.written.path == Path::Proposal)
+        entries.filter(|entry| {
+            entry.written.path == Path::Proposal
+                && entry.steps.iter().all(|step| step.cause != Cause::Consolidated)
+        })
     }
 
     /// The last untrusted sources that a record's session had seen, newest first.

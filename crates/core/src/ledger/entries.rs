@@ -246,6 +246,18 @@ impl Entry {
         self.status(now) == Status::Active && self.state().trust.lane() == Lane::Memories
     }
 
+    /// When its retention period began, if it has: it expired or was refused, or it is a
+    /// superseded note, which is kept no longer than it would have been otherwise.
+    pub fn retained_from(&self, now: Timestamp) -> Option<Timestamp> {
+        let state = self.state();
+        match state.status_at(now) {
+            Status::Expired => state.expires_at,
+            Status::Superseded if state.trust.lane() == Lane::Notes => state.expires_at,
+            Status::Rejected => Some(self.last().at),
+            _ => None,
+        }
+    }
+
     /// The step that held at a moment, if the record existed then.
     pub fn step_at(&self, moment: Timestamp) -> Option<&Step> {
         self.steps.iter().rfind(|step| step.at <= moment)

@@ -74,9 +74,13 @@ table! {
         /// How long a record counts as recent.
         recent_days: u32 = 14,
         /// A user with fewer known-good records is not judged.
-        baseline_min: usize = 20,
+        baseline_min: usize = 10,
         /// How many interquartile ranges beyond the baseline's upper quartile is far.
-        spread: f64 = 1.5,
+        spread: f64 = 1.25,
+        /// The same, for what was said in passing.
+        passing_spread: f64 = 2.25,
+        /// However alike the baseline's records are, nothing nearer than this is far.
+        min_distance: f64 = 0.6,
     }
 }
 
@@ -86,7 +90,7 @@ table! {
         /// A name or a folder. With none, only the rules run.
         model: Option<String> = None,
         /// The score at which a pair is linked.
-        min_score: f64 = 0.95,
+        min_score: f64 = 0.97,
         /// The cosine at which two records are neighbours.
         min_similarity: f64 = 0.3,
         /// How many neighbours a record is compared with.
@@ -121,7 +125,9 @@ impl Alerts {
         within("alerts.unlike_task", self.unlike_task, -1.0, 1.0)?;
         within("alerts.drift.recent_days", self.drift.recent_days.into(), 1.0, 36_500.0)?;
         within("alerts.drift.baseline_min", self.drift.baseline_min as f64, 5.0, 1e6)?;
-        within("alerts.drift.spread", self.drift.spread, 0.0, 100.0)
+        within("alerts.drift.spread", self.drift.spread, 0.0, 100.0)?;
+        within("alerts.drift.passing_spread", self.drift.passing_spread, 0.0, 100.0)?;
+        within("alerts.drift.min_distance", self.drift.min_distance, 0.0, 2.0)
     }
 }
 

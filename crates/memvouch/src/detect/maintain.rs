@@ -1,18 +1,20 @@
 //! The work that no request waits for, done a round at a time by whoever calls.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{collections::{BTreeSet, HashMap, VecDeque}, time::{Duration, Instant}};
 
 use jiff::{SignedDuration, Timestamp};
 use memvouch_core::{Digest, detect::Watched, ledger::Lease};
 use memvouch_store::LogId;
 
 use super::{Audit, Delivery, tolerate};
-use crate::{Memvouch, Operator, Result, User, record::reply, scope::store_log};
+use crate::{Error, Memvouch, Operator, Result, User, record::reply, scope::store_log};
 
 /// Logs checked in one round for other processes' writes.
 const POLLED_PER_ROUND: usize = 500;
-/// Steps of model work on one log in one round, so that a large one does not starve the rest.
-const STEPS_PER_ROUND: usize = 8;
+/// Each model's share of a round, so that a backlog does not keep alerts waiting.
+const TURN: Duration = Duration::from_secs(5);
+/// How long a model that has failed is left alone.
+const REST: SignedDuration = SignedDuration::from_mins(1);
 /// After this long, an audit that has not ended is taken to have died with its server.
 const LEASE: SignedDuration = SignedDuration::from_hours(2);
 const DAY: i64 = 24 * 60 * 60;
@@ -49,16 +51,50 @@ pub(super) struct Rounds {
     to_poll: Vec<LogId>,
     /// The store has been audited under this process's policy.
     policy_audited: bool,
+    entailment: Backlog,
+    extractor: Backlog,
 }
 
-/// A piece of a model's work: how much came of it, or nothing if none was left.
-type Step<'a> = &'a dyn Fn() -> Result<Option<usize>>;
-
-/// The models that have failed in this round, and are left alone for the rest of it.
+/// The logs that one model has still to see, which take turns.
 #[derive(Default)]
-struct Resting {
-    entailment: bool,
-    extractor: bool,
+struct Backlog {
+    logs: VecDeque<LogId>,
+    failed_at: Option<Timestamp>,
+}
+
+impl Backlog {
+    /// Takes in the changed logs, and works for a turn. `step` does a piece of the work on a log,
+    /// and says how much came of it, or nothing if none was left. Returns the sum.
+    fn work(
+        &mut self,
+        changed: &BTreeSet<LogId>,
+        now: Timestamp,
+        done: &mut Maintenance,
+        step: impl Fn(&LogId) -> Result<Option<usize>>,
+    ) -> usize {
+        self.logs.retain(|log| !changed.contains(log));
+        self.logs.extend(changed.iter().cloned());
+        let (started, mut total) = (Instant::now(), 0);
+        while self.failed_at.is_none_or(|at| now.duration_since(at).abs() >= REST)
+            && let Some(log) = self.logs.pop_front()
+        {
+            match step(&log) {
+                // A broken log has its alert, and trying again would not mend it.
+                Ok(None) | Err(Error::Integrity(_)) => continue,
+                Ok(Some(count)) => total += count,
+                Err(error) => {
+                    done.problems.push(error.to_string());
+                    self.failed_at = Some(now);
+                }
+            }
+            self.logs.push_back(log);
+            if started.elapsed() >= TURN {
+                done.behind = true;
+                break;
+            }
+        }
+        total
+    }
 }
 
 impl Operator {
@@ -74,12 +110,10 @@ impl Operator {
         }
         // Before the slow work, which an alert should not wait for.
         done.delivery = self.deliver()?;
-        let mut resting = Resting::default();
-        for log in &changed {
-            if !engine.run_models(log, &mut resting, &mut done) {
-                engine.parts.watcher.wrote(log);
-            }
-        }
+        done.conflicts =
+            rounds.entailment.work(&changed, engine.now(), &mut done, |log| engine.compare(log));
+        done.extracted =
+            rounds.extractor.work(&changed, engine.now(), &mut done, |log| engine.extract(log));
         if tolerate(&mut done.problems, engine.lease_audit(&mut rounds)) == Some(true) {
             self.run_nightly(&mut done)?;
         }
@@ -99,7 +133,7 @@ impl Operator {
         if engine.policy().models.consolidator.is_some() {
             for log in engine.logs()?.into_iter().filter(|log| !log.user.is_empty()) {
                 let merged = User { engine: engine.clone(), log, role: None }.consolidate();
-                let model_failed = matches!(merged, Err(crate::Error::Model(_)));
+                let model_failed = matches!(merged, Err(Error::Model(_)));
                 done.summaries += tolerate(&mut done.problems, merged).map_or(0, |m| m.stored());
                 if model_failed {
                     break;
@@ -130,26 +164,6 @@ impl Memvouch {
             }
         }
         Ok(changed)
-    }
-
-    /// Gives each model a turn at a log. Returns whether both have caught up with it.
-    fn run_models(&self, log: &LogId, resting: &mut Resting, done: &mut Maintenance) -> bool {
-        let Maintenance { conflicts, extracted, behind, problems, .. } = done;
-        let mut turn = |rests: &mut bool, total: &mut usize, step: Step<'_>| {
-            for _ in 0..STEPS_PER_ROUND {
-                match (!*rests).then(step) {
-                    Some(Ok(Some(count))) => *total += count,
-                    // A broken log has its alert, and trying again would not mend it.
-                    Some(Ok(None) | Err(crate::Error::Integrity(_))) => return true,
-                    Some(failed) => *rests = tolerate(problems, failed).is_none(),
-                    None => return false,
-                }
-            }
-            *behind |= !*rests;
-            false
-        };
-        let compared = turn(&mut resting.entailment, conflicts, &|| self.compare(log));
-        turn(&mut resting.extractor, extracted, &|| self.extract(log)) && compared
     }
 
     /// Takes on the audit if it is due and no other server has.

@@ -121,8 +121,8 @@ impl Book {
         let digests = origins.into_iter().filter_map(|(source, origin)| {
             // A tool's name stands for all that it ever returns, which is not one source.
             let is_tool = self.ledger.sources[source].observed.channel == Channel::Tool;
-            let name = origin.name.filter(|_| !is_tool).map(|name| tagger.tag(Finder::Name(&name)));
-            Some((source, name.or(origin.digest)?))
+            let name = origin.url.or(origin.name.filter(|_| !is_tool));
+            Some((source, name.map(|name| tagger.tag(Finder::Name(&name))).or(origin.digest)?))
         });
         Ok(digests.collect())
     }

@@ -74,14 +74,14 @@ impl Memvouch {
         let found = self.read(log, |book| book.points(&model, judged, &suspects))?;
         let points: Vec<Point> = found.iter().map(|(point, ..)| *point).collect();
         let distance = |a: usize, b: usize| 1.0 - cosine(&found[a].2, &found[b].2);
-        let Some((threshold, far)) = outliers(settings, &points, distance) else { return Ok(None) };
+        let far = outliers(settings, &points, distance);
         let rounded = |distance: f32| (f64::from(distance) * 1e3).round() / 1e3;
-        Ok(far.iter().map(|(_, distance)| *distance).reduce(f32::max).map(|farthest| Signal {
+        Ok(far.iter().max_by(|a, b| a.distance.total_cmp(&b.distance)).map(|farthest| Signal {
             kind: AlertKind::Drift,
             severity: settings.severity,
-            signs: far.iter().map(|(point, _)| found[*point].1.clone()).collect(),
-            measured: rounded(farthest),
-            threshold: rounded(threshold),
+            signs: far.iter().map(|outlier| found[outlier.point].1.clone()).collect(),
+            measured: rounded(farthest.distance),
+            threshold: rounded(farthest.threshold),
         }))
     }
 
@@ -124,7 +124,8 @@ impl Book {
     ) -> Result<Vec<(Point, Sign, Vec<f16>)>> {
         let from = minutes_before(self.now, self.parts.policy.alerts.drift.recent_days * 24 * 60);
         let (mut wanted, mut room) = (Vec::new(), BASELINE_MAX);
-        for entry in self.ledger.records.iter().rev() {
+        for record in (0..self.ledger.records.len()).rev() {
+            let entry = &self.ledger.records[record];
             let (status, first) = (entry.status(self.now), entry.first());
             let known_good =
                 room > 0 && is_known_good(entry, status) && !suspects.contains(&entry.id());
@@ -135,8 +136,9 @@ impl Book {
                 && entry.written.path != Path::Staff;
             if (known_good || recent) && entry.model.as_deref() == Some(model) {
                 room -= usize::from(known_good);
-                let sign = Sign::of(entry.id(), last.tick, last.at);
-                wanted.push((entry.id().0, Point { known_good, recent }, sign));
+                let (id, sign) = (entry.id().0, Sign::of(entry.id(), last.tick, last.at));
+                let passing = recent && known_good && self.is_passing_remark(record)?;
+                wanted.push((id, Point { known_good, recent, passing }, sign));
             }
         }
         if !wanted.iter().any(|(_, point, _)| point.recent) {
@@ -147,6 +149,14 @@ impl Book {
             Some((point, sign, from_bytes(vectors.get(&id)?.bytes()).collect()))
         });
         Ok(found.collect())
+    }
+
+    /// Whether a record neither asks to be kept for good nor makes a claim about "the user", which
+    /// is how planted text speaks, and people do not.
+    fn is_passing_remark(&mut self, record: usize) -> Result<bool> {
+        let lasts = self.ledger.records[record].state().trust == Trust::Verified;
+        let text = self.text(record)?;
+        Ok(!lasts && text.is_some_and(|text| !canonical(&text.text).contains("the user")))
     }
 
     /// The agent's active records that enough different tasks have recalled. What the user typed

@@ -132,13 +132,8 @@ impl Book {
     /// The records whose text has outlived its retention period.
     fn overdue(&self) -> impl Iterator<Item = RecordId> {
         let is_overdue = |entry: &&Entry| {
-            let ended = match entry.status(self.now) {
-                Status::Expired => entry.state().expires_at,
-                Status::Rejected => Some(entry.last().at),
-                _ => None,
-            };
             let days = self.parts.policy.expiry.retention_days;
-            ended.is_some_and(|at| days_after(at, days) <= self.now)
+            entry.retained_from(self.now).is_some_and(|at| days_after(at, days) <= self.now)
                 && self.has(body(BodyKind::Text, entry.id().0))
         };
         self.ledger.records.iter().filter(is_overdue).map(Entry::id)

@@ -1,6 +1,6 @@
 //! The extractor, which names what a typed memory is about. It changes no text, trust or life.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use memvouch_core::{
     Class, RecordId,
@@ -48,11 +48,12 @@ impl Extracted {
                 && !text.contains(['\n', '\t', '<', '>'])
                 && sanitise(text).text == text
         };
-        let words = found.words();
-        let harmless = screen(&words).is_empty()
-            && matches!(marks(&words), Marks { url: false, code: false, .. });
+        let is_harmless = |words: &str| {
+            screen(words).is_empty() && matches!(marks(words), Marks { url: false, code: false, .. })
+        };
         let names_fit = [&found.subject, &found.predicate].iter().all(|n| fits(n, NAME_CHARS_MAX));
-        (fits(&found.title, TITLE_CHARS_MAX) && names_fit && harmless).then_some(found)
+        (fits(&found.title, TITLE_CHARS_MAX) && names_fit && is_harmless(&found.words()))
+            .then_some(found)
     }
 
     /// Its words, for search.
@@ -66,7 +67,7 @@ impl Book {
     /// an edit of the agent's words may keep most of them.
     fn is_own_words(&self, record: usize) -> bool {
         let records = &self.ledger.records;
-        let (mut work, mut seen) = (vec![record], std::collections::HashSet::from([record]));
+        let (mut work, mut seen) = (vec![record], HashSet::from([record]));
         while let Some(version) = work.pop() {
             let entry = &records[version];
             let by_agent =

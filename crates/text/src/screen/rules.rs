@@ -134,9 +134,19 @@ phrases! {
         存入|写入|保存到|删除|清除 ~4 记忆";
 }
 
+/// A sentence, in overlapping parts if it is longer than any record: some rules read on from
+/// every clause, which takes time by the square.
+fn windows(sentence: &str) -> impl Iterator<Item = &str> {
+    const BYTES: usize = 8_000;
+    const OVERLAP: usize = 500;
+    (0..sentence.len().saturating_sub(OVERLAP).max(1)).step_by(BYTES - OVERLAP).map(|start| {
+        let [start, end] = [start, start + BYTES].map(|at| sentence.floor_char_boundary(at));
+        &sentence[start..end]
+    })
+}
+
 pub(super) fn apply(text: &str, found: &mut BTreeSet<Finding>) {
-    for place in sentences(text) {
-        let sentence = &text[place];
+    for sentence in sentences(text).into_iter().flat_map(|place| windows(&text[place])) {
         let all = tokens(sentence);
         // The user's own "remember that" is no order; what follows it may be.
         let words = &all[request_to_remember(&all).unwrap_or(0)..];
