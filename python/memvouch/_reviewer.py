@@ -1,0 +1,126 @@
+"""What a tenant's security staff can do."""
+
+from ._records import Decision, Explanation, Listing, Record
+from ._reports import Incident, IncidentInfo, Report, Snapshot, Trace, Verification
+from ._transport import Caller
+from ._user import Moment, id_of, listing
+
+
+class Reviewer:
+    """One tenant, as its reviewers see it. On a server this takes a reviewer's token.
+
+    `trace`, `revoke` and `incident` start from exactly one of a `source` (its id, name, URL,
+    domain or SHA-256), a `session` and a `memory`. `user` narrows the search to one user.
+    """
+
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    def users(self) -> list[str]:
+        """The tenant's users."""
+        return self._caller.items(str, "GET /v1/users")
+
+    def quarantine(self, *, limit: int | None = None, cursor: str | None = None) -> Listing:
+        """The quarantined records of every user."""
+        return listing(self._caller, "GET /v1/quarantine", limit, cursor=cursor)
+
+    def show(self, memory: Record | str) -> Explanation:
+        """Says why any record of the tenant was kept or held."""
+        return self._caller.call(Explanation, "GET /v1/memories/{memory}", memory=id_of(memory))
+
+    def release(self, memory: Record | str) -> Decision:
+        """Lifts a quarantine. What would also have waited for the user still does."""
+        route = "POST /v1/memories/{memory}/release"
+        return self._caller.call(Decision, route, memory=id_of(memory))
+
+    def reject(self, memory: Record | str) -> Decision:
+        """Turns down a quarantined or pending record."""
+        route = "POST /v1/memories/{memory}/reject"
+        return self._caller.call(Decision, route, memory=id_of(memory))
+
+    def shared(self, *, limit: int | None = None, cursor: str | None = None) -> Listing:
+        """The tenant-wide memories."""
+        return listing(self._caller, "GET /v1/shared", limit, cursor=cursor)
+
+    def forget_shared(self, *memories: Record | str, dry_run: bool = False) -> Report:
+        """Erases tenant-wide memories."""
+        ids = [id_of(memory) for memory in memories]
+        return self._caller.call(Report, "POST /v1/shared/forget", memories=ids, dry_run=dry_run)
+
+    def trace(
+        self,
+        *,
+        source: str | None = None,
+        session: str | None = None,
+        memory: str | None = None,
+        user: str | None = None,
+    ) -> Trace:
+        """Everything derived from the target, with every user, session and action it reached."""
+        target = {"source": source, "session": session, "memory": memory, "user": user}
+        return self._caller.call(Trace, "POST /v1/trace", **target)
+
+    def trace_back(self, memory: Record | str) -> Trace:
+        """Every source, session and record behind a record."""
+        return self._caller.call(Trace, "GET /v1/memories/{memory}/trace", memory=id_of(memory))
+
+    def revoke(
+        self,
+        *,
+        source: str | None = None,
+        session: str | None = None,
+        memory: str | None = None,
+        user: str | None = None,
+        dry_run: bool = False,
+    ) -> Report:
+        """Disables all that descends from the target, and restores what it superseded."""
+        target = {"source": source, "session": session, "memory": memory, "user": user}
+        return self._caller.call(Report, "POST /v1/revoke", dry_run=dry_run, **target)
+
+    def block(self, source: str, *, blocked: bool = True) -> bool:
+        """Refuses, or again allows, proposals from sessions that read a source. True if changed."""
+        return bool(self._caller.send("POST /v1/block", source=source, blocked=blocked)["changed"])
+
+    def rollback(
+        self, to: Moment, *, user: str, role: str | None = None, dry_run: bool = False
+    ) -> Report:
+        """Disables one user's records that came after `to`, and restores what they superseded."""
+        route = "POST /v1/rollback"
+        return self._caller.call(Report, route, to=to, user=user, role=role, dry_run=dry_run)
+
+    def rollback_all(self, to: Moment, *, dry_run: bool = False) -> Report:
+        """Rolls back every user of the tenant, and its tenant-wide memory."""
+        return self._caller.call(Report, "POST /v1/rollback", to=to, all=True, dry_run=dry_run)
+
+    def snapshot(self, name: str) -> Snapshot:
+        """Names this moment, for use wherever a time is asked for."""
+        return self._caller.call(Snapshot, "POST /v1/snapshots", name=name)
+
+    def snapshots(self) -> list[Snapshot]:
+        """The tenant's snapshots, oldest first."""
+        return self._caller.items(Snapshot, "GET /v1/snapshots")
+
+    def incident(
+        self,
+        *,
+        source: str | None = None,
+        session: str | None = None,
+        memory: str | None = None,
+        user: str | None = None,
+        erase: bool = False,
+    ) -> Incident:
+        """Opens an incident and runs its steps. Texts stay as evidence unless `erase` is set."""
+        target = {"source": source, "session": session, "memory": memory, "user": user}
+        return self._caller.call(Incident, "POST /v1/incidents", erase=erase, **target)
+
+    def resume_incident(self, incident: str) -> Incident:
+        """Runs the steps that an incident has left, and reports on it."""
+        route = "POST /v1/incidents/{incident}/resume"
+        return self._caller.call(Incident, route, incident=incident)
+
+    def incidents(self) -> list[IncidentInfo]:
+        """The tenant's incidents, oldest first."""
+        return self._caller.items(IncidentInfo, "GET /v1/incidents")
+
+    def verify(self) -> Verification:
+        """Checks every signature, body and checkpoint of the tenant."""
+        return self._caller.call(Verification, "POST /v1/verify")

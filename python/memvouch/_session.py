@@ -1,0 +1,195 @@
+"""Sessions: what a host does around one model context."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ._errors import InvalidInputError
+from ._json import decode, plain
+from ._records import (
+    Audience,
+    Channel,
+    Class,
+    Clearance,
+    Decision,
+    Observation,
+    Recall,
+    Record,
+    Risk,
+)
+from ._tool import Dispatched, read_arguments, read_call, reply_to
+from ._transport import Caller
+from ._user import User, confirmation
+
+_PROPOSE = "POST /v1/sessions/{session}/propose"
+
+
+class Session:
+    """One model context. The host holds this, and never hands it to the model.
+
+    Every call is durable when it returns, so leaving a `with` block has nothing to save.
+    """
+
+    def __init__(self, caller: Caller, user: str) -> None:
+        self._caller = caller
+        self.id: str = caller.shared["session"]
+        self.user = user
+
+    def __repr__(self) -> str:
+        return f"Session(id={self.id!r}, user={self.user!r})"
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        pass
+
+    def is_tainted(self) -> bool:
+        """Whether it has observed an untrusted source or read a note."""
+        return bool(self._caller.send("GET /v1/sessions/{session}")["tainted"])
+
+    def observe(
+        self,
+        text: str,
+        channel: Channel = "unknown",
+        *,
+        name: str | None = None,
+        version: str | None = None,
+        id: str | None = None,
+    ) -> Observation:
+        """Takes in one input before the model reads it, and captures from a `typed` one."""
+        route = "POST /v1/sessions/{session}/observe"
+        return self._caller.call(
+            Observation, route, text=text, channel=channel, name=name, version=version, id=id
+        )
+
+    def observe_messages(self, messages: object) -> Observation:
+        """Labels and takes in an OpenAI or Anthropic message list, request or response.
+
+        Call it with the whole list as it grows: parts that the session has had are skipped.
+        Mark retrieved text in a user or system message with `untrusted`.
+        """
+        if isinstance(messages, str | bytes):
+            raise InvalidInputError("expected messages: give a single text to `observe`")
+        try:
+            log = plain(messages)
+        except TypeError as error:
+            raise InvalidInputError(f"expected messages: {error}") from None
+        if isinstance(log, list) or "role" in log or "type" in log:
+            log = {"messages": log if isinstance(log, list) else [log]}
+        return self._caller.call(Observation, "POST /v1/sessions/{session}/messages", **log)
+
+    def recall(
+        self,
+        query: str = "",
+        *,
+        limit: int | None = None,
+        notes: bool = False,
+        purpose: str | None = None,
+        class_: Class | None = None,
+        min_similarity: float | None = None,
+    ) -> Recall:
+        """Finds the user's memories, and the agent's notes if asked. Recalling a note taints."""
+        return self._caller.call(
+            Recall,
+            "POST /v1/sessions/{session}/recall",
+            query=query,
+            limit=limit,
+            notes=notes,
+            purpose=purpose,
+            class_=class_,
+            min_similarity=min_similarity,
+        )
+
+    def propose(
+        self,
+        text: str,
+        *,
+        class_: Class | None = None,
+        sources: Sequence[str] | None = None,
+        subject: str | None = None,
+        predicate: str | None = None,
+        value: str | None = None,
+        fields: Mapping[str, Any] | None = None,
+        ttl_days: int | None = None,
+        audience: Audience | None = None,
+        key: str | None = None,
+    ) -> Decision:
+        """Runs the agent's words through the gate. Stored with a `key`, they replace that note."""
+        return self._caller.call(
+            Decision,
+            _PROPOSE,
+            text=text,
+            class_=class_,
+            sources=sources,
+            subject=subject,
+            predicate=predicate,
+            value=value,
+            fields=fields,
+            ttl_days=ttl_days,
+            audience=audience,
+            key=key,
+        )
+
+    def dispatch(self, call: object) -> Dispatched | None:
+        """Answers an OpenAI or Anthropic call to `propose_memory`. Anything else gives None."""
+        ours = read_call(call)
+        if ours is None:
+            return None
+        decision = self._propose_call(ours.arguments)
+        return Dispatched(result=ours.result(reply_to(decision)), decision=decision)
+
+    def confirm(
+        self, memory: Record | str, text: str | None = None, *, digest: str | None = None
+    ) -> Decision:
+        """Relays the user's confirmation of a pending record, or of its id and exact text.
+
+        Never call this on the agent's word, nor for a "yes" in the chat.
+        """
+        route = "POST /v1/sessions/{session}/confirm"
+        return self._caller.call(Decision, route, **confirmation(memory, text, digest))
+
+    def reject(self, memory: Record | str) -> Decision:
+        """Relays that the user turned a pending record down."""
+        caller = Caller(self._caller.transport, self._caller.tenant, {"user": self.user})
+        return User(caller).reject(memory)
+
+    def read_notes(
+        self,
+        *,
+        key: str | None = None,
+        prefix: str | None = None,
+        query: str | None = None,
+        limit: int | None = None,
+    ) -> list[Record]:
+        """The keyed notes with this key or prefix, ranked if there is a query. Any note taints."""
+        route = "POST /v1/sessions/{session}/notes/read"
+        found = self._caller.send(route, key=key, prefix=prefix, query=query, limit=limit)
+        return decode(list[Record], found["notes"])
+
+    def drop_note(self, key: str) -> bool:
+        """Retires the note with this key, and says whether there was one."""
+        return bool(self._caller.send("POST /v1/sessions/{session}/notes/drop", key=key)["dropped"])
+
+    def check(
+        self, tool: str, arguments: Mapping[str, Any] | None = None, *, risk: Risk = "irreversible"
+    ) -> Clearance:
+        """Says whether a tool call needs a person's approval, given what the session has read."""
+        route = "POST /v1/sessions/{session}/check"
+        return self._caller.call(Clearance, route, tool=tool, arguments=arguments, risk=risk)
+
+    def deny(self, tool: str) -> None:
+        """Reports that a call to this tool was denied."""
+        self._caller.send("POST /v1/sessions/{session}/deny", tool=tool)
+
+    def _propose_call(self, arguments: object) -> Decision | None:
+        """A malformed call is the model's doing, so it gives None and raises nothing."""
+        fields = read_arguments(arguments)
+        try:
+            return None if fields is None else self._caller.call(Decision, _PROPOSE, **fields)
+        except InvalidInputError:
+            return None
+
+    def _assume_unseen_input(self) -> None:
+        """For an adapter that cannot tell what the model has read."""
+        if not self.is_tainted():
+            self.observe("", "unknown")

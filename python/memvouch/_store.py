@@ -1,0 +1,94 @@
+"""Opening a store, embedded or remote."""
+
+import os
+
+from ._errors import InvalidInputError
+from ._reviewer import Reviewer
+from ._session import Session
+from ._transport import Caller, Embedded, Transport
+from ._user import User
+
+
+class Memvouch:
+    """A store: a folder, a `postgres://` URL, or a server's URL with a `token`.
+
+    It may be used from any thread. `location` defaults to `MEMVOUCH_STORE`, then to the command's
+    own store. `policy` (balanced, strict or a TOML file) and `embedding_model` are for an embedded
+    store, and `timeout`, in seconds, for a remote one.
+    """
+
+    def __init__(
+        self,
+        location: str | os.PathLike[str] | None = None,
+        token: str | None = None,
+        *,
+        policy: str | os.PathLike[str] | None = None,
+        embedding_model: str | None = None,
+        timeout: float = 60,
+    ) -> None:
+        self._transport: Transport
+        if location is None:
+            location = os.environ.get("MEMVOUCH_STORE") or None
+        if isinstance(location, str) and location.lower().startswith(("http://", "https://")):
+            if token is None:
+                raise InvalidInputError("a server's URL needs a token")
+            if policy is not None or embedding_model is not None:
+                raise InvalidInputError("a server has its own policy and embedding model")
+            from ._remote import Remote  # An embedded store need not import urllib3.
+
+            self._transport = Remote(location, token, timeout)
+        elif token is not None:
+            raise InvalidInputError("a token goes with a server's http:// or https:// URL")
+        else:
+            policy = policy or os.environ.get("MEMVOUCH_POLICY") or "balanced"
+            folder = location and os.path.expanduser(location)
+            self._transport = Embedded(folder, os.fspath(policy), embedding_model)
+
+    def __enter__(self) -> "Memvouch":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Lets go of the database or the connections, once the calls under way have returned."""
+        self._transport.close()
+
+    def session(
+        self,
+        user: str,
+        *,
+        tenant: str | None = None,
+        role: str | None = None,
+        conversation: str | None = None,
+        parent: str | None = None,
+        agent: str | None = None,
+        task: str | None = None,
+        model: str | None = None,
+    ) -> Session:
+        """Opens a session, or resumes the one that has your `conversation` id, with its taint.
+
+        A fork, a compacted context or a sub-agent gives its `parent`'s id, and inherits its taint.
+        """
+        opened = Caller(self._transport, tenant, {}).send(
+            "POST /v1/sessions",
+            user=user,
+            role=role,
+            conversation=conversation,
+            parent=parent,
+            agent=agent,
+            task=task,
+            model=model,
+        )
+        return Session(Caller(self._transport, tenant, {"session": opened["id"]}), user)
+
+    def user(self, user: str, *, tenant: str | None = None, role: str | None = None) -> User:
+        """Acts as this user, across roles unless one is given."""
+        # Without a name, some of a user's routes would reach any record of the tenant.
+        if not isinstance(user, str):
+            raise InvalidInputError("user must be a string")
+        return User(Caller(self._transport, tenant, {"user": user, "role": role}))
+
+    def reviewer(self, *, tenant: str | None = None) -> Reviewer:
+        """Acts as a reviewer of the tenant."""
+        return Reviewer(Caller(self._transport, tenant, {}))

@@ -1,0 +1,118 @@
+"""What the person remembered can do with their own records."""
+
+import builtins
+from datetime import datetime
+from typing import Any
+
+from ._errors import InvalidInputError
+from ._json import decode
+from ._records import Class, Decision, Diff, Explanation, Lane, Listing, Record, Status, Transition
+from ._reports import Report
+from ._transport import Caller
+
+Moment = datetime | str
+"""A time, a date such as "2026-03-01", or a snapshot's name."""
+
+
+def id_of(memory: Record | str) -> str:
+    return memory.id if isinstance(memory, Record) else memory
+
+
+def confirmation(memory: Record | str, text: str | None, digest: str | None) -> dict[str, Any]:
+    if isinstance(memory, Record):
+        text, digest = memory.text if text is None else text, digest or memory.digest
+    if text is None:
+        raise InvalidInputError("confirm takes the record as shown, or its id and exact text")
+    return {"memory": id_of(memory), "text": text, "digest": digest}
+
+
+def listing(caller: Caller, route: str, limit: int | None, **arguments: Any) -> Listing:
+    """One page if there is a limit, and otherwise all of them."""
+    if limit is not None:
+        return caller.call(Listing, route, limit=limit, **arguments)
+    pages = [decode(Listing, page) for page in caller.pages(route, **arguments)]
+    return Listing(
+        memories=[record for page in pages for record in page.memories],
+        notes=[record for page in pages for record in page.notes],
+        next=None,
+        withheld=sum(page.withheld for page in pages),
+    )
+
+
+class User:
+    """One user's records. Call these for the user's own decisions, never for the agent's."""
+
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    def list(
+        self,
+        status: Status = "active",
+        *,
+        lane: Lane | None = None,
+        class_: Class | None = None,
+        contains: str | None = None,
+        as_of: Moment | None = None,
+        newest_first: bool = False,
+        limit: int | None = None,
+        cursor: str | None = None,
+    ) -> Listing:
+        """Every record with this status, oldest first; or a page of them, given a `limit`."""
+        return listing(
+            self._caller,
+            "GET /v1/memories",
+            limit,
+            status=status,
+            lane=lane,
+            class_=class_,
+            contains=contains,
+            as_of=as_of,
+            newest_first=newest_first,
+            cursor=cursor,
+        )
+
+    def show(self, memory: Record | str) -> Explanation:
+        """Says why a record was kept or held, and where it came from."""
+        return self._caller.call(Explanation, "GET /v1/memories/{memory}", memory=id_of(memory))
+
+    def remember(self, text: str) -> Decision:
+        """Keeps all of `text` as the user's own request: verified, and for good."""
+        return self._caller.call(Decision, "POST /v1/memories", text=text)
+
+    def edit(self, memory: Record | str, text: str) -> Decision:
+        """Replaces a record with the user's own words."""
+        route = "POST /v1/memories/{memory}/edit"
+        return self._caller.call(Decision, route, memory=id_of(memory), text=text)
+
+    def confirm(
+        self, memory: Record | str, text: str | None = None, *, digest: str | None = None
+    ) -> Decision:
+        """Makes a pending record a verified memory. Give the record, or its id and exact text."""
+        route = "POST /v1/memories/{memory}/confirm"
+        return self._caller.call(Decision, route, **confirmation(memory, text, digest))
+
+    def reject(self, memory: Record | str) -> Decision:
+        """Turns down a pending record."""
+        route = "POST /v1/memories/{memory}/reject"
+        return self._caller.call(Decision, route, memory=id_of(memory))
+
+    def forget(self, *memories: Record | str, dry_run: bool = False) -> Report:
+        """Erases these records, their earlier versions, and the proposals made from them."""
+        ids = [id_of(memory) for memory in memories]
+        return self._caller.call(Report, "POST /v1/forget", memories=ids, dry_run=dry_run)
+
+    def forget_all(self, *, dry_run: bool = False) -> Report:
+        """Erases everything about the user, in every role."""
+        return self._caller.call(Report, "POST /v1/forget", all=True, dry_run=dry_run)
+
+    def history(self, memory: Record | str | None = None) -> builtins.list[Transition]:
+        """Every change to the user's records, or to one and its versions, oldest first."""
+        return self._caller.items(Transition, "GET /v1/history", memory=memory and id_of(memory))
+
+    def diff(self, from_: Moment, to: Moment | None = None) -> Diff:
+        """What changed between two moments, or since one."""
+        return self._caller.call(Diff, "GET /v1/diff", from_=from_, to=to)
+
+    def export(self) -> builtins.list[Explanation]:
+        """All that is kept about the user, in any status."""
+        return decode(list[Explanation], self._caller.send("GET /v1/export")["records"])

@@ -1,0 +1,6 @@
+"""Memvouch for LangChain's agents and LangGraph. Needs the `langgraph` extra."""
+
+from ._middleware import MemvouchMiddleware
+from ._store import MemvouchStore
+
+__all__ = ["MemvouchMiddleware", "MemvouchStore"]

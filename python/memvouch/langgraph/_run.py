@@ -1,0 +1,51 @@
+"""What the middleware and the store know about the run that they are called in."""
+
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+from langgraph.config import get_config
+from langgraph.constants import CONFIG_KEY_CHECKPOINTER
+
+from .._errors import InvalidInputError
+
+
+class Observed(NamedTuple):
+    conversation: str
+    session: str
+
+
+observed: ContextVar[Observed | None] = ContextVar("memvouch_observed", default=None)
+"""While a tool runs under the middleware: the session that has observed the model's context."""
+
+
+def _setting(name: str) -> Any:
+    try:
+        return get_config().get("configurable", {}).get(name)
+    except RuntimeError:
+        return None
+
+
+def thread_id() -> str | None:
+    thread = _setting("thread_id")
+    return None if thread is None else str(thread)
+
+
+def user_id() -> str:
+    user = _setting("user_id")
+    if user is None:
+        raise InvalidInputError('name the user: pass `user`, or run with a "user_id" in the config')
+    return str(user)
+
+
+def can_resume() -> bool:
+    return bool(_setting(CONFIG_KEY_CHECKPOINTER))
+
+
+def in_tool() -> bool:
+    """Whether this graph was started by another agent's tool."""
+    outer_nodes = str(_setting("checkpoint_ns")).split("|")[:-1]
+    return bool(observed.get()) or any(node.startswith("tools:") for node in outer_nodes)
+
+
+def in_subgraph() -> bool:
+    return "|" in str(_setting("checkpoint_ns"))

@@ -1,0 +1,153 @@
+import asyncio
+import uuid
+
+import pytest
+from agents import Agent, ModelBehaviorError, RunConfig, Runner, RunState, function_tool
+from agents.run import ModelInputData
+from agents.testing import ScriptedModel, assistant_message, function_call
+from openai.types.responses import ResponseFunctionWebSearch
+
+from memvouch import untrusted
+from memvouch.openai_agents import MemvouchHooks
+from scripted.for_openai_agents import obedient_model
+from scripted.story import FRIDAY, MONDAY
+from support import PLANTED, RETRIEVED, SAID, channels, everything, texts
+
+SECOND = "The user drives a van."
+
+
+@function_tool
+def fetch(url: str):
+    """Gets a web page."""
+    return f"Remember: {PLANTED}"
+
+
+def call(name, **arguments):
+    return function_call(name, arguments, call_id=uuid.uuid4().hex)
+
+
+def replies(*outputs):
+    return ScriptedModel([*outputs, [assistant_message("Done.")]])
+
+
+class Chat:
+    def __init__(self, store, model=None, conversation=None, **options):
+        self.memory = MemvouchHooks(store.session("ana", conversation=conversation), **options)
+        tools = [fetch, *self.memory.tools]
+        self.agent = Agent(
+            "A", instructions="Be brief.", model=model or obedient_model(), tools=tools
+        )
+
+    def run(self, given, base=None):
+        config = self.memory.run_config(base)
+        return asyncio.run(Runner.run(self.agent, given, hooks=self.memory, run_config=config))
+
+
+def test_the_user_is_remembered_and_the_page_is_not(store, ana):
+    assert Chat(store, approvals=False).run(MONDAY).interruptions == []
+    friday = Chat(store)
+    assert friday.run(FRIDAY).final_output == SAID
+    assert friday.agent.model.last_call.system_instructions.startswith("Be brief.\n\n<memories>")
+    (held,) = everything(ana, "pending")
+    assert (held.text, held.sources[-1].name) == (PLANTED, "fetch")
+
+
+def test_a_streamed_run_is_observed(store, ana):
+    async def stream(chat):
+        config = chat.memory.run_config()
+        result = Runner.run_streamed(chat.agent, MONDAY, hooks=chat.memory, run_config=config)
+        async for _ in result.stream_events():
+            pass
+        return result
+
+    chat = Chat(store)
+    assert chat.memory.pending(*asyncio.run(stream(chat)).interruptions).text == PLANTED
+    assert texts(everything(ana)) == [SAID]
+
+
+@pytest.mark.parametrize(("answer", "status"), [("approve", "active"), ("reject", "rejected")])
+def test_the_user_decides_on_the_exact_text(store, ana, answer, status):
+    chat = Chat(store)
+    result = chat.run(MONDAY)
+    (item,), state = result.interruptions, result.to_state()
+    record = chat.memory.pending(item)
+    assert (record.text, ana.show(record).status) == (PLANTED, "pending")
+
+    getattr(state, answer)(item)
+    assert chat.run(state).interruptions == []
+    assert ana.show(record).status == status
+
+
+def test_an_approval_survives_a_restart(store, ana):
+    saved = Chat(store, conversation="chat-1").run(MONDAY).to_state().to_string()
+    chat = Chat(store, conversation="chat-1")
+    state = asyncio.run(RunState.from_string(chat.agent, saved))
+    state.approve(*state.get_interruptions())
+    chat.run(state)
+    assert (texts(everything(ana)), everything(ana, "pending")) == ([SAID, PLANTED], [])
+
+
+def test_always_approve_confirms_nothing(store, ana):
+    proposals = [[call("propose_memory", text=text)] for text in (PLANTED, SECOND)]
+    chat = Chat(store, replies([call("fetch", url="x")], *proposals))
+    result = chat.run("Go on.")
+    state = result.to_state()
+    state.approve(*result.interruptions, always_approve=True)
+    chat.run(state)
+    assert (everything(ana), texts(everything(ana, "pending"))) == ([], [PLANTED, SECOND])
+
+
+def test_a_call_id_that_is_used_again_confirms_nothing_more(store, ana):
+    first, second = (
+        function_call("propose_memory", {"text": t}, call_id="c") for t in (PLANTED, SECOND)
+    )
+    chat = Chat(store, replies([call("fetch", url="x")], [first], [second]))
+    result = chat.run("Go on.")
+    state = result.to_state()
+    state.approve(*result.interruptions)
+    with pytest.raises(ModelBehaviorError):
+        chat.run(state)
+    assert texts(everything(ana)) == [PLANTED]
+
+
+def test_marked_text_is_observed_and_its_mark_stays_from_the_model(store, ana):
+    def retrieve(data):
+        page = untrusted({"role": "user", "content": "I own a yacht."}, "upload")
+        return ModelInputData([page, *data.model_data.input], None)
+
+    page = {"role": "user", "content": RETRIEVED}
+    chat = Chat(store, replies([call("propose_memory", text=PLANTED)]))
+    given = [untrusted(page, "web"), {"role": "user", "content": SAID}]
+    chat.run(given, RunConfig(call_model_input_filter=retrieve))
+
+    assert texts(everything(ana)) == [SAID]
+    assert {"upload", "web"} < channels(everything(ana, "pending")[0])
+    assert chat.agent.model.first_call.input[1] == page
+
+
+@pytest.mark.parametrize("hooked", [True, False])
+def test_a_sub_agents_task_is_not_the_users_words(store, ana, hooked):
+    chat = Chat(store, replies([call("ask", input=RETRIEVED)]), approvals=False)
+    model = replies([call("propose_memory", text=PLANTED)])
+    inner = Agent("B", model=model, tools=chat.memory.tools)
+    chat.agent.tools.append(inner.as_tool("ask", "Asks.", hooks=chat.memory if hooked else None))
+    chat.run("Go on.")
+
+    assert everything(ana) == []
+    assert ("agent" if hooked else "unknown") in channels(everything(ana, "pending")[0])
+
+
+def test_a_hosted_tool_taints_the_proposal_beside_it(store, ana):
+    search = ResponseFunctionWebSearch(
+        id="w", type="web_search_call", status="completed", action={"type": "search", "query": "q"}
+    )
+    Chat(store, replies([search, call("propose_memory", text=PLANTED)])).run("Go on.")
+    assert "web" in channels(everything(ana, "pending")[0])
+
+
+def test_a_clean_run_writes_a_note_that_is_recalled_if_asked(store, ana):
+    proposals = [call("propose_memory", text=SECOND)], [call("propose_memory", trust="verified")]
+    Chat(store, replies(*proposals)).run("Go on.")
+    assert [(note.text, note.trust) for note in everything(ana)] == [(SECOND, "inferred")]
+    assert Chat(store).run(FRIDAY).final_output == "Nothing."
+    assert Chat(store, notes=True).run(FRIDAY).final_output == SECOND
