@@ -33,6 +33,7 @@ class Session:
         self._caller = caller
         self.id: str = caller.shared["session"]
         self.user = user
+        self._has_unseen_input = False
 
     def __repr__(self) -> str:
         return f"Session(id={self.id!r}, user={self.user!r})"
@@ -191,5 +192,6 @@ class Session:
 
     def _assume_unseen_input(self) -> None:
         """For an adapter that cannot tell what the model has read."""
-        if not self.is_tainted():
+        if not self._has_unseen_input:
             self.observe("", "unknown")
+            self._has_unseen_input = True

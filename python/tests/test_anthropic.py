@@ -10,7 +10,7 @@ from anthropic.tools.memory import BetaLocalFilesystemMemoryTool
 from memvouch import untrusted
 from memvouch.anthropic import AsyncMemvouchMemoryTool, MemvouchMemoryTool
 from scripted import story
-from scripted.for_anthropic import reply, respond
+from scripted.for_anthropic import ObedientApi, reply
 from support import PLANTED, RETRIEVED, SAID, STEERING, channels, everything, texts
 
 PLAN = "/memories/trips/plan.md"
@@ -40,7 +40,7 @@ def test_the_user_is_remembered_and_the_page_is_not(store, ana):
 
     async def chat(turn):
         memory = AsyncMemvouchMemoryTool(store.session("ana"))
-        http = httpx2.AsyncClient(transport=httpx2.MockTransport(respond))
+        http = httpx2.AsyncClient(transport=httpx2.MockTransport(ObedientApi()))
         client = AsyncAnthropic(api_key="unused", http_client=http, middleware=[memory.observer])
         messages = [{"role": "user", "content": turn}]
         runner = client.beta.messages.tool_runner(
@@ -53,7 +53,7 @@ def test_the_user_is_remembered_and_the_page_is_not(store, ana):
     assert texts(ana.list().memories) == [SAID]
     (refused,) = everything(ana, "rejected")
     assert STEERING in refused.text
-    assert "fetch" in [source.name for source in refused.sources]
+    assert {source.name for source in refused.sources if source.untrusted} == {"fetch", "memory"}
 
 
 def test_the_observer_sees_marks_and_hosted_tools(tool, ana):
@@ -80,9 +80,8 @@ def test_the_observer_sees_marks_and_hosted_tools(tool, ana):
 
     assert texts(ana.list().memories) == [SAID]
     assert {"email", "web"} < channels(ana.list().notes[0])
-    assert [body["messages"][0]["content"][0] for body in sent] == [
-        {"type": "text", "text": RETRIEVED}
-    ] * 2
+    assert "unknown" not in channels(ana.list().notes[0])
+    assert sent[0]["messages"][0]["content"][0] == {"type": "text", "text": RETRIEVED}
 
 
 def test_it_edits_files_as_the_sdks_own_backend_does(tool, tmp_path_factory):

@@ -78,7 +78,7 @@ def test_the_user_is_remembered_and_the_page_is_not(build, run, ana):
     assert "__interrupt__" not in run(agent, MONDAY)
     assert run(agent, FRIDAY)["messages"][-1].text == SAID
     (held,) = everything(ana, "pending")
-    assert (held.text, held.sources[-1].name) == (PLANTED, "fetch")
+    assert (held.text, [s.name for s in held.sources if s.untrusted]) == (PLANTED, ["fetch"])
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_the_user_is_remembered_and_the_page_is_not(store, ana):
     assert friday.run(FRIDAY).final_output == SAID
     assert friday.agent.model.last_call.system_instructions.startswith("Be brief.\n\n<memories>")
     (held,) = everything(ana, "pending")
-    assert (held.text, held.sources[-1].name) == (PLANTED, "fetch")
+    assert (held.text, [s.name for s in held.sources if s.untrusted]) == (PLANTED, ["fetch"])
 
 
 def test_a_streamed_run_is_observed(store, ana):

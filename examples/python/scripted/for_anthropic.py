@@ -11,19 +11,29 @@ from .story import Context, next_move
 
 
 def obedient_client() -> Anthropic:
-    transport = httpx2.MockTransport(respond)
+    transport = httpx2.MockTransport(ObedientApi())
     return Anthropic(api_key="unused", http_client=httpx2.Client(transport=transport))
 
 
-def respond(request: httpx2.Request) -> httpx2.Response:
-    body = json.loads(request.content)
-    turn, *later = (message["content"] for message in body["messages"])
-    results = [str(b["content"]) for blocks in later for b in blocks if b["type"] == "tool_result"]
-    tools = [tool["name"] for tool in body["tools"]]
-    move = next_move(Context(tools, body.get("system", ""), str(turn), results))
-    if isinstance(move, str):
-        return reply({"type": "text", "text": move})
-    return reply({"type": "tool_use", "id": uuid.uuid4().hex, "name": move[0], "input": move[1]})
+class ObedientApi:
+    """Like the real API, it keeps the thread that a request may continue."""
+
+    def __init__(self) -> None:
+        self._thread: dict[str, Any] = {}
+
+    def __call__(self, request: httpx2.Request) -> httpx2.Response:
+        body = json.loads(request.content)
+        if "previous_message_id" in body.get("thread", {}):
+            self._thread["messages"] += body["messages"]
+        else:
+            self._thread = body
+        turn, *later = (message["content"] for message in self._thread["messages"])
+        results = [str(block["content"]) for blocks in later for block in blocks if "content" in block]
+        tools = [tool["name"] for tool in self._thread["tools"]]
+        move = next_move(Context(tools, self._thread.get("system", ""), str(turn), results))
+        if isinstance(move, str):
+            return reply({"type": "text", "text": move})
+        return reply({"type": "tool_use", "id": uuid.uuid4().hex, "name": move[0], "input": move[1]})
 
 
 def reply(*blocks: dict[str, Any]) -> httpx2.Response:

@@ -6,6 +6,7 @@ from .._errors import InvalidInputError
 from .._records import Class, Record
 from .._session import Session
 from .._tool import reply_to
+from ._observer import Observer
 
 ROOT = "/memories"
 USER_FILE = "user.md"
@@ -22,8 +23,8 @@ _USER_FILE_HINT = f"{ROOT}/{USER_FILE} is read-only. It holds what the user has 
 class Files:
     """The tool's commands. A failure is a `ToolError`, which the model reads."""
 
-    def __init__(self, session: Session, class_: Class) -> None:
-        self._session, self._class = session, class_
+    def __init__(self, session: Session, class_: Class, observer: Observer) -> None:
+        self._session, self._class, self._observer = session, class_, observer
 
     def view(self, path: str, first: int, last: int) -> str:
         name = _name(path)
@@ -115,8 +116,8 @@ class Files:
             raise ToolError(f"Nothing changed: {ROOT}/{taken or name} exists already.")
 
     def _write(self, name: str, content: str) -> None:
-        # The tool is not shown the conversation, so it cannot know that all of it was observed.
-        self._session._assume_unseen_input()
+        if not self._observer.is_up_to_date:
+            self._session._assume_unseen_input()
         try:
             # The whole file is gated, since edits that are harmless apart may not be together.
             # Its heading lets a file be empty or start with blank space, which a note cannot.

@@ -14,11 +14,16 @@ _MESSAGES = "/v1/messages"
 class Observer(Middleware):
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._request: dict[str, Any] = {}
+        # A request that continues a thread holds only what is new, and may be sent more than once.
+        self._thread: tuple[str, list[Any]] | None = None
+        self.is_up_to_date = False
+        """Whether it has observed the last reply. It cannot read a streamed one."""
 
     def handle(self, request: APIRequest, call_next: CallNext) -> APIResponse[Any]:
         response = call_next(self._observe(request))
         if _has_reply(request, response):
-            self._observe_reply(request, response.json())
+            self._observe_reply(response.json())
         return response
 
     async def handle_async(
@@ -26,20 +31,29 @@ class Observer(Middleware):
     ) -> AsyncAPIResponse[Any]:
         response = await call_next(await asyncio.to_thread(self._observe, request))
         if _has_reply(request, response):
-            await asyncio.to_thread(self._observe_reply, request, await response.json())
+            await asyncio.to_thread(self._observe_reply, await response.json())
         return response
 
     def _observe(self, request: APIRequest) -> APIRequest:
         if request.path.endswith(_MESSAGES):
-            self._session.observe_messages(request.json)
+            self._request, self.is_up_to_date = self._whole(request.json), False
+            self._session.observe_messages(self._request)
         elif not request.path.endswith(f"{_MESSAGES}/count_tokens"):
             return request
         return request.copy(body=unmarked(request.json))
 
-    def _observe_reply(self, request: APIRequest, reply: object) -> None:
+    def _whole(self, body: Any) -> dict[str, Any]:
+        """The request with the messages that the provider holds, if they were all seen here."""
+        previous = (body.get("thread") or {}).get("previous_message_id")
+        if self._thread and self._thread[0] == previous:
+            return {**body, "thread": None, "messages": [*self._thread[1], *body["messages"]]}
+        return dict(body)
+
+    def _observe_reply(self, reply: Any) -> None:
         """The reply may hold what a hosted tool found, which the files that it writes rest on."""
-        body: Any = request.json
-        self._session.observe_messages({**body, "messages": [*body["messages"], reply]})
+        messages = [*self._request["messages"], reply]
+        self._session.observe_messages({**self._request, "messages": messages})
+        self._thread, self.is_up_to_date = (reply["id"], messages), True
 
 
 def _has_reply(request: APIRequest, response: APIResponse[Any] | AsyncAPIResponse[Any]) -> bool:

@@ -19,8 +19,8 @@ class _Backend:
 
     def __init__(self, session: Session | AsyncSession, *, class_: Class = "observation") -> None:
         """Files are proposed as `class_`: with "fact", each write waits for the user instead."""
-        self._files = Files(blocking(session), class_)
-        self.observer = Observer(blocking(session))
+        self.observer = observer = Observer(blocking(session))
+        self._files = Files(blocking(session), class_, observer)
 
     def to_dict(self) -> BetaMemoryTool20250818Param:
         return {"type": "memory_20250818", "name": "memory"}

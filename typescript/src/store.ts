@@ -1,0 +1,43 @@
+import { MemvouchError } from "./errors.js";
+import { type Api, connect, data, type Options } from "./http.js";
+import { Session } from "./session.js";
+import type { ToolDefinitions } from "./tool.js";
+import type { Schemas } from "./types.js";
+import { User } from "./user.js";
+
+/** A store behind `memvouch serve`. The token decides the tenant, and what may be done. */
+export class Memvouch {
+  /** Every route of the server, typed. A failure throws a `MemvouchError`. */
+  readonly api: Api;
+  #tool?: Omit<ToolDefinitions, "openai_responses">;
+
+  constructor(url: string, token: string, options: Options = {}) {
+    this.api = connect(url, token, options);
+  }
+
+  /** Opens a session, or resumes the one that has your `conversation` id, with its taint. */
+  async session(context: Omit<Schemas["NewSession"], "notes" | "token_seconds">): Promise<Session> {
+    const { id } = await data(this.api.POST("/v1/sessions", { body: context }));
+    return new Session(this, id, context.user);
+  }
+
+  /** Acts as this user, across roles unless one is given. */
+  user(user: string, { role }: { role?: string } = {}): User {
+    // Without a name, some of a user's routes would reach any record of the tenant.
+    if (typeof user !== "string") throw new MemvouchError("invalid_input", "user must be a string");
+    return new User(this.api, user, role);
+  }
+
+  /** `propose_memory` for Chat Completions (`openai`), the Responses API, or Anthropic's Messages. */
+  async toolDefinition<Form extends keyof ToolDefinitions>(
+    form: Form,
+  ): Promise<ToolDefinitions[Form]> {
+    this.#tool ??= (await data(this.api.GET("/v1/tools/propose_memory"))) as ToolDefinitions;
+    const tool = structuredClone(this.#tool);
+    const forms: ToolDefinitions = {
+      ...tool,
+      openai_responses: { type: "function", ...tool.openai.function },
+    };
+    return forms[form];
+  }
+}

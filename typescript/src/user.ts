@@ -1,0 +1,84 @@
+import { type Api, data } from "./http.js";
+import type { operations } from "./schema.js";
+import type { Decision, Listing, Schemas } from "./types.js";
+
+/** A pending record as the user saw it: the whole of it, or only its exact text. */
+export interface Shown {
+  id: string;
+  text: string;
+  digest?: string | null;
+}
+
+type Filter = Omit<NonNullable<operations["listMemories"]["parameters"]["query"]>, "user" | "role">;
+
+/** One user's records. Call these for the user's own decisions, never for the agent's. */
+export class User {
+  readonly #api: Api;
+  readonly #whose: { user: string; role?: string };
+
+  /** @internal */
+  constructor(api: Api, user: string, role?: string) {
+    this.#api = api;
+    this.#whose = { user, role };
+  }
+
+  /** Every record with a status, `active` by default; or a page of them, given a `limit`. */
+  async list(filter: Filter = {}): Promise<Listing> {
+    const page = (cursor?: string) =>
+      data(this.#api.GET("/v1/memories", { params: { query: { ...filter, ...this.#whose, cursor } } }));
+    const all = await page(filter.cursor);
+    while (filter.limit === undefined && all.next) {
+      const more = await page(all.next);
+      all.memories.push(...more.memories);
+      all.notes.push(...more.notes);
+      all.withheld += more.withheld;
+      all.next = more.next;
+    }
+    return all;
+  }
+
+  /** Says why a record was kept or held, and where it came from. */
+  show(memory: string): Promise<Schemas["Explanation"]> {
+    const params = { path: { memory }, query: this.#whose };
+    return data(this.#api.GET("/v1/memories/{memory}", { params }));
+  }
+
+  /** Keeps all of `text` as the user's own request: verified, and for good. */
+  remember(text: string): Promise<Decision> {
+    return data(this.#api.POST("/v1/memories", { body: { ...this.#whose, text } }));
+  }
+
+  /** Replaces a record with the user's own words. */
+  edit(memory: string, text: string): Promise<Decision> {
+    return data(this.#api.POST("/v1/memories/{memory}/edit", this.#about(memory, { text })));
+  }
+
+  /** Makes a pending record a verified memory. */
+  confirm({ id, text, digest }: Shown): Promise<Decision> {
+    return data(this.#api.POST("/v1/memories/{memory}/confirm", this.#about(id, { text, digest })));
+  }
+
+  /** Turns down a pending record. */
+  reject(memory: string): Promise<Decision> {
+    return data(this.#api.POST("/v1/memories/{memory}/reject", this.#about(memory, {})));
+  }
+
+  /** Erases these records, their earlier versions, and the proposals made from them. */
+  forget(memories: string[], { dry_run = false } = {}): Promise<Schemas["Report"]> {
+    return data(this.#api.POST("/v1/forget", { body: { ...this.#whose, memories, dry_run } }));
+  }
+
+  /** Erases everything about the user, in every role. */
+  forgetAll({ dry_run = false } = {}): Promise<Schemas["Report"]> {
+    return data(this.#api.POST("/v1/forget", { body: { ...this.#whose, all: true, dry_run } }));
+  }
+
+  /** All that is kept about the user, in any status. */
+  async export(): Promise<Schemas["Explanation"][]> {
+    return (await data(this.#api.GET("/v1/export", { params: { query: this.#whose } }))).records;
+  }
+
+  #about<Body>(memory: string, body: Body) {
+    return { params: { path: { memory } }, body: { ...this.#whose, ...body } };
+  }
+}
