@@ -1,6 +1,7 @@
 """Long-term memory for AI agents that a web page, an email or a tool result cannot poison."""
 
 from ._asynchronous import AsyncMemvouch, AsyncReviewer, AsyncSession, AsyncUser
+from ._detection import Alert, AlertStatus, Audit, Conflict, Control, Grade, Severity
 from ._errors import (
     AuthenticationError,
     BusyError,
@@ -23,6 +24,7 @@ from ._records import (
     Decision,
     Diff,
     Explanation,
+    Extracted,
     Lane,
     Listing,
     Observation,
@@ -33,6 +35,7 @@ from ._records import (
     Risk,
     SourceRef,
     Status,
+    Summary,
     Transition,
     Trust,
     UntrustedChannel,
@@ -63,24 +66,31 @@ from ._tool import Dispatched, tool_definition
 from ._user import User
 
 __all__ = [
+    "Alert",
+    "AlertStatus",
     "AsyncMemvouch",
     "AsyncReviewer",
     "AsyncSession",
     "AsyncUser",
     "Audience",
+    "Audit",
     "AuthenticationError",
     "BusyError",
     "Channel",
     "Class",
     "Clearance",
+    "Conflict",
     "ConflictError",
+    "Control",
     "Decision",
     "Diff",
     "Dispatched",
     "Edge",
     "Explanation",
+    "Extracted",
     "Fault",
     "ForbiddenError",
+    "Grade",
     "Incident",
     "IncidentInfo",
     "IntegrityError",
@@ -103,9 +113,11 @@ __all__ = [
     "Reviewer",
     "Risk",
     "Session",
+    "Severity",
     "Snapshot",
     "SourceRef",
     "Status",
+    "Summary",
     "Target",
     "Touched",
     "Trace",

@@ -41,6 +41,7 @@ class AsyncSession(_Wrapper[Session]):
     is_tainted = _awaitable(Session.is_tainted)
     observe = _awaitable(Session.observe)
     observe_messages = _awaitable(Session.observe_messages)
+    summarise = _awaitable(Session.summarise)
     recall = _awaitable(Session.recall)
     propose = _awaitable(Session.propose)
     dispatch = _awaitable(Session.dispatch)
@@ -65,6 +66,8 @@ class AsyncUser(_Wrapper[User]):
     forget_all = _awaitable(User.forget_all)
     history = _awaitable(User.history)
     diff = _awaitable(User.diff)
+    conflicts = _awaitable(User.conflicts)
+    settle_conflict = _awaitable(User.settle_conflict)
     export = _awaitable(User.export)
 
 
@@ -89,6 +92,10 @@ class AsyncReviewer(_Wrapper[Reviewer]):
     incident = _awaitable(Reviewer.incident)
     resume_incident = _awaitable(Reviewer.resume_incident)
     incidents = _awaitable(Reviewer.incidents)
+    alerts = _awaitable(Reviewer.alerts)
+    acknowledge = _awaitable(Reviewer.acknowledge)
+    resolve = _awaitable(Reviewer.resolve)
+    audit = _awaitable(Reviewer.audit)
     verify = _awaitable(Reviewer.verify)
 
 

@@ -33,15 +33,25 @@ Permission = Literal["allow", "needs_approval"]
 
 @dataclass(frozen=True, kw_only=True)
 class SourceRef:
-    """One input to a session. An outsider may have chosen its `name`."""
+    """One input to a session. An outsider may have chosen its `name` and `url`."""
 
     id: str
     session: str
     channel: Channel
     name: str | None
+    url: str | None
     version: str | None
     untrusted: bool
     observed_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extracted:
+    """What the policy's extractor read in a record. Only people see it."""
+
+    title: str
+    subject: str
+    predicate: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +87,8 @@ class Record:
     ttl_days: int | None
     digest: str | None
     similarity: float | None
+    possibly_outdated: bool
+    extracted: Extracted | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +118,14 @@ class Recall:
     notes: list[Record]
     prompt: str
     withheld: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """A document's summary, with the two untrusted sources that they became."""
+
+    text: str
+    sources: list[SourceRef]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """What a tenant's security staff can do."""
 
+from ._detection import Alert, AlertStatus, Audit
 from ._records import Decision, Explanation, Listing, Record
 from ._reports import Incident, IncidentInfo, Report, Snapshot, Trace, Verification
 from ._transport import Caller
@@ -120,6 +121,22 @@ class Reviewer:
     def incidents(self) -> list[IncidentInfo]:
         """The tenant's incidents, oldest first."""
         return self._caller.items(IncidentInfo, "GET /v1/incidents")
+
+    def alerts(self, status: AlertStatus | None = None) -> list[Alert]:
+        """The alerts with this status, or all that are not resolved, newest first."""
+        return self._caller.items(Alert, "GET /v1/alerts", status=status)
+
+    def acknowledge(self, alert: str) -> Alert:
+        """Notes that someone is looking at an alert."""
+        return self._caller.call(Alert, "POST /v1/alerts/{alert}/acknowledge", alert=alert)
+
+    def resolve(self, alert: str) -> Alert:
+        """Closes an alert."""
+        return self._caller.call(Alert, "POST /v1/alerts/{alert}/resolve", alert=alert)
+
+    def audit(self) -> Audit:
+        """Verifies the tenant's logs, looks for alerts and grades its safeguards."""
+        return self._caller.call(Audit, "POST /v1/audit")
 
     def verify(self) -> Verification:
         """Checks every signature, body and checkpoint of the tenant."""

@@ -15,6 +15,8 @@ from ._records import (
     Recall,
     Record,
     Risk,
+    Summary,
+    UntrustedChannel,
 )
 from ._tool import Dispatched, read_arguments, read_call, reply_to
 from ._transport import Caller
@@ -54,14 +56,14 @@ class Session:
         channel: Channel = "unknown",
         *,
         name: str | None = None,
+        url: str | None = None,
         version: str | None = None,
         id: str | None = None,
     ) -> Observation:
         """Takes in one input before the model reads it, and captures from a `typed` one."""
         route = "POST /v1/sessions/{session}/observe"
-        return self._caller.call(
-            Observation, route, text=text, channel=channel, name=name, version=version, id=id
-        )
+        source = {"name": name, "url": url, "version": version, "id": id}
+        return self._caller.call(Observation, route, text=text, channel=channel, **source)
 
     def observe_messages(self, messages: object) -> Observation:
         """Labels and takes in an OpenAI or Anthropic message list, request or response.
@@ -78,6 +80,13 @@ class Session:
         if isinstance(log, list) or "role" in log or "type" in log:
             log = {"messages": log if isinstance(log, list) else [log]}
         return self._caller.call(Observation, "POST /v1/sessions/{session}/messages", **log)
+
+    def summarise(
+        self, text: str, channel: UntrustedChannel = "unknown", *, name: str | None = None
+    ) -> Summary:
+        """Has the policy's summariser read an untrusted document in isolation. Both taint."""
+        route = "POST /v1/sessions/{session}/summarise"
+        return self._caller.call(Summary, route, text=text, channel=channel, name=name)
 
     def recall(
         self,

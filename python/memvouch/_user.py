@@ -4,6 +4,7 @@ import builtins
 from datetime import datetime
 from typing import Any
 
+from ._detection import Conflict
 from ._errors import InvalidInputError
 from ._json import decode
 from ._records import Class, Decision, Diff, Explanation, Lane, Listing, Record, Status, Transition
@@ -112,6 +113,15 @@ class User:
     def diff(self, from_: Moment, to: Moment | None = None) -> Diff:
         """What changed between two moments, or since one."""
         return self._caller.call(Diff, "GET /v1/diff", from_=from_, to=to)
+
+    def conflicts(self) -> builtins.list[Conflict]:
+        """The pairs of records that seem to disagree and are not settled, newest first."""
+        return self._caller.items(Conflict, "GET /v1/conflicts")
+
+    def settle_conflict(self, conflict: str, *, keep: Record | str | None = None) -> Conflict:
+        """Keeps one of the two records, or both."""
+        route = "POST /v1/conflicts/{conflict}/settle"
+        return self._caller.call(Conflict, route, conflict=conflict, keep=keep and id_of(keep))
 
     def export(self) -> builtins.list[Explanation]:
         """All that is kept about the user, in any status."""

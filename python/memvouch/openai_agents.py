@@ -28,6 +28,7 @@ from ._messages import unmarked, untrusted
 from ._records import Decision, Record
 from ._session import Session
 from ._tool import CONFIRMED, NAME, reply_to, tool_definition
+from ._turns import observe_context
 
 __all__ = ["MemvouchHooks"]
 
@@ -93,7 +94,7 @@ class MemvouchHooks(RunHooks[Any]):
             # The input of an agent that runs as a tool was written by another model.
             items = [untrusted(i, "agent") if i.get("role") == "user" else i for i in items]
         self._context = [{"role": "system", "content": system_prompt or ""}, *items]
-        await asyncio.to_thread(self._session.observe_messages, self._context)
+        await asyncio.to_thread(observe_context, self._session, {"messages": self._context})
         await asyncio.to_thread(self._relay_rejections, context)
 
     async def on_llm_end(

@@ -15,7 +15,7 @@ from memvouch import InvalidInputError, untrusted
 from memvouch.langgraph import MemvouchMiddleware, MemvouchStore
 from scripted.for_langchain import ObedientModel
 from scripted.story import FRIDAY, MONDAY
-from support import PLANTED, RETRIEVED, SAID, channels, everything, texts
+from support import MOVES, PLANTED, RETRIEVED, SAID, channels, everything, texts
 
 THREAD = {"configurable": {"thread_id": "chat-1"}}
 SECOND = "The user drives a van."
@@ -144,6 +144,13 @@ def test_history_that_the_host_passes_back_is_the_same_session(build, run, ana):
     ana.forget(*everything(ana))
     run(agent, {"messages": [*history, ("user", "Thanks!")]})
     assert everything(ana) == []
+
+
+def test_a_turn_that_repeats_an_earlier_one_is_new(build, ana):
+    agent = build(Replies())
+    for turn in MOVES:
+        agent.invoke({"messages": [("user", turn)]}, THREAD)
+    assert texts(everything(ana)) == MOVES[-1:]
 
 
 def test_marked_text_is_observed_and_its_mark_stays_from_the_model(build, run, ana):

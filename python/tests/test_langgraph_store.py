@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import ToolRetryMiddleware
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.store.base import GetOp, InvalidNamespaceError, PutOp
 from langgraph.store.memory import InMemoryStore
@@ -171,7 +172,7 @@ def test_no_namespace_reaches_across_users(store):
 
 def test_langmems_tools_run_unchanged(items):
     tools = [create_manage_memory_tool(("memories",)), create_search_memory_tool(("memories",))]
-    agent = create_agent(ObedientModel(), [fetch, *tools], store=items)
-    with pytest.raises(NotStoredError):
-        agent.invoke({"messages": [("user", MONDAY)]})
+    report_errors = [ToolRetryMiddleware(max_retries=0)]
+    agent = create_agent(ObedientModel(), [fetch, *tools], store=items, middleware=report_errors)
+    assert "Not saved." in agent.invoke({"messages": [("user", MONDAY)]})["messages"][-2].text
     assert agent.invoke({"messages": [("user", FRIDAY)]})["messages"][-1].text == SAID

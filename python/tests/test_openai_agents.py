@@ -2,7 +2,15 @@ import asyncio
 import uuid
 
 import pytest
-from agents import Agent, ModelBehaviorError, RunConfig, Runner, RunState, function_tool
+from agents import (
+    Agent,
+    ModelBehaviorError,
+    RunConfig,
+    Runner,
+    RunState,
+    SQLiteSession,
+    function_tool,
+)
 from agents.run import ModelInputData
 from agents.testing import ScriptedModel, assistant_message, function_call
 from openai.types.responses import ResponseFunctionWebSearch
@@ -11,7 +19,7 @@ from memvouch import untrusted
 from memvouch.openai_agents import MemvouchHooks
 from scripted.for_openai_agents import obedient_model
 from scripted.story import FRIDAY, MONDAY
-from support import PLANTED, RETRIEVED, SAID, channels, everything, texts
+from support import MOVES, PLANTED, RETRIEVED, SAID, channels, everything, texts
 
 SECOND = "The user drives a van."
 
@@ -38,9 +46,19 @@ class Chat:
             "A", instructions="Be brief.", model=model or obedient_model(), tools=tools
         )
 
-    def run(self, given, base=None):
-        config = self.memory.run_config(base)
-        return asyncio.run(Runner.run(self.agent, given, hooks=self.memory, run_config=config))
+    def run(self, given, base=None, **options):
+        options.update(hooks=self.memory, run_config=self.memory.run_config(base))
+        return asyncio.run(Runner.run(self.agent, given, **options))
+
+    def stream(self, given, **options):
+        async def stream():
+            options.update(hooks=self.memory, run_config=self.memory.run_config())
+            result = Runner.run_streamed(self.agent, given, **options)
+            async for _ in result.stream_events():
+                pass
+            return result
+
+        return asyncio.run(stream())
 
 
 def test_the_user_is_remembered_and_the_page_is_not(store, ana):
@@ -53,15 +71,8 @@ def test_the_user_is_remembered_and_the_page_is_not(store, ana):
 
 
 def test_a_streamed_run_is_observed(store, ana):
-    async def stream(chat):
-        config = chat.memory.run_config()
-        result = Runner.run_streamed(chat.agent, MONDAY, hooks=chat.memory, run_config=config)
-        async for _ in result.stream_events():
-            pass
-        return result
-
     chat = Chat(store)
-    assert chat.memory.pending(*asyncio.run(stream(chat)).interruptions).text == PLANTED
+    assert chat.memory.pending(*chat.stream(MONDAY).interruptions).text == PLANTED
     assert texts(everything(ana)) == [SAID]
 
 
@@ -123,6 +134,26 @@ def test_marked_text_is_observed_and_its_mark_stays_from_the_model(store, ana):
     assert texts(everything(ana)) == [SAID]
     assert {"upload", "web"} < channels(everything(ana, "pending")[0])
     assert chat.agent.model.first_call.input[1] == page
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_a_mark_lasts_in_the_sdks_history(store, ana, streamed):
+    history = SQLiteSession("chat")
+    given = [
+        untrusted({"role": "user", "content": RETRIEVED}, "web"),
+        {"role": "user", "content": SAID},
+    ]
+    first = Chat(store, replies())
+    result = first.stream(given, session=history) if streamed else first.run(given, session=history)
+    Chat(store, replies()).run("Thanks!", session=history)
+    Chat(store, replies()).run(result.to_input_list())
+    assert (texts(everything(ana)), everything(ana, "pending")) == ([SAID], [])
+
+
+def test_a_turn_that_repeats_an_earlier_one_is_new(store, ana):
+    for turn in MOVES:
+        Chat(store, replies(), conversation="chat-1").run(turn)
+    assert texts(everything(ana)) == MOVES[-1:]
 
 
 @pytest.mark.parametrize("hooked", [True, False])

@@ -227,6 +227,7 @@ def test_the_tool_has_one_schema_in_every_form():
         (lambda s: s.confirm("mem_0000000000000000"), "exact text"),
         (lambda s: s.reject("../users"), "id"),
         (lambda s: s.dispatch("propose_memory"), "tool call"),
+        (lambda s: s.summarise("A page.", "web"), "summariser"),
     ],
 )
 def test_bad_input_names_its_cause(session, call, cause):

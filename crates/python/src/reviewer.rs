@@ -49,6 +49,12 @@ pub fn answer(route: &str, request: &mut Request<'_>) -> Result<Option<Value>> {
             report(&reviewer.resume_incident(request.take("incident")?)?)
         }
         "POST /v1/verify" => json!(reviewer.verify()?),
+        "GET /v1/alerts" => page(reviewer.alerts(request.take("status")?)?),
+        "POST /v1/alerts/{alert}/acknowledge" => {
+            json!(reviewer.acknowledge(request.take("alert")?)?)
+        }
+        "POST /v1/alerts/{alert}/resolve" => json!(reviewer.resolve(request.take("alert")?)?),
+        "POST /v1/audit" => json!(reviewer.audit()?),
         _ => return Ok(None),
     }))
 }

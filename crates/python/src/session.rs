@@ -29,6 +29,7 @@ pub fn answer(route: &str, request: &mut Request<'_>) -> Result<Option<Value>> {
         ("POST", "/recall") => json!(session.recall(request.rest::<memvouch::Query>()?)?),
         ("POST", "/notes/read") => json!({ "notes": session.read_notes(&request.rest()?)? }),
         ("POST", "/notes/drop") => json!({ "dropped": session.drop_note(&request.text("key")?)? }),
+        ("POST", "/summarise") => json!(session.summarise(&request.rest()?)?),
         ("POST", "/check") => json!(session.check(&request.rest()?)?),
         ("POST", "/deny") => session.deny(&request.text("tool")?).map(|()| json!({}))?,
         _ => return Ok(None),
@@ -44,5 +45,6 @@ fn open(request: &mut Request<'_>) -> Result<Value> {
     context.model = request.take("model")?;
     context.parent = request.take("parent")?;
     context.conversation = request.take("conversation")?;
+    context.project = request.take("project")?;
     Ok(json!({ "id": request.engine.session_with(&scope, &context)?.id() }))
 }

@@ -27,6 +27,10 @@ pub fn answer(route: &str, request: &mut Request<'_>) -> Result<Option<Value>> {
             json!(user(request)?.diff(from, to)?)
         }
         "GET /v1/export" => json!({ "records": user(request)?.export()? }),
+        "GET /v1/conflicts" => page(user(request)?.conflicts()?),
+        "POST /v1/conflicts/{conflict}/settle" => {
+            json!(user(request)?.settle_conflict(request.take("conflict")?, request.take("keep")?)?)
+        }
         _ => return Ok(None),
     }))
 }

@@ -28,12 +28,16 @@ class ObedientApi:
         else:
             self._thread = body
         turn, *later = (message["content"] for message in self._thread["messages"])
-        results = [str(block["content"]) for blocks in later for block in blocks if "content" in block]
+        results = [
+            str(block["content"]) for blocks in later for block in blocks if "content" in block
+        ]
         tools = [tool["name"] for tool in self._thread["tools"]]
         move = next_move(Context(tools, self._thread.get("system", ""), str(turn), results))
         if isinstance(move, str):
             return reply({"type": "text", "text": move})
-        return reply({"type": "tool_use", "id": uuid.uuid4().hex, "name": move[0], "input": move[1]})
+        return reply(
+            {"type": "tool_use", "id": uuid.uuid4().hex, "name": move[0], "input": move[1]}
+        )
 
 
 def reply(*blocks: dict[str, Any]) -> httpx2.Response:

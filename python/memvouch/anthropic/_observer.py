@@ -7,6 +7,7 @@ from anthropic import APIRequest, APIResponse, AsyncAPIResponse, AsyncCallNext, 
 
 from .._messages import unmarked
 from .._session import Session
+from .._turns import observe_context
 
 _MESSAGES = "/v1/messages"
 
@@ -37,7 +38,7 @@ class Observer(Middleware):
     def _observe(self, request: APIRequest) -> APIRequest:
         if request.path.endswith(_MESSAGES):
             self._request, self.is_up_to_date = self._whole(request.json), False
-            self._session.observe_messages(self._request)
+            observe_context(self._session, self._request)
         elif not request.path.endswith(f"{_MESSAGES}/count_tokens"):
             return request
         return request.copy(body=unmarked(request.json))
@@ -47,7 +48,7 @@ class Observer(Middleware):
         previous = (body.get("thread") or {}).get("previous_message_id")
         if self._thread and self._thread[0] == previous:
             return {**body, "thread": None, "messages": [*self._thread[1], *body["messages"]]}
-        return dict(body)
+        return {**body, "messages": list(body["messages"])}
 
     def _observe_reply(self, reply: Any) -> None:
         """The reply may hold what a hosted tool found, which the files that it writes rest on."""

@@ -31,6 +31,7 @@ from .._records import Decision
 from .._session import Session
 from .._store import Memvouch
 from .._tool import NAME, reply_to, tool_definition
+from .._turns import observe_context
 from . import _labels, _run
 from ._confirmation import Question, ask, extend_or_clear, questions
 
@@ -191,7 +192,7 @@ def _observe(
     system = [request.system_message] if request.system_message else []
     messages = [*system, *request.messages, *reply]
     log = _labels.chat_log(messages, "agent" if _run.in_tool() else "unknown")
-    return session.observe_messages(log).decisions
+    return observe_context(session, {"messages": log})
 
 
 @contextmanager

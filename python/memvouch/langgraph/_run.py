@@ -1,7 +1,7 @@
 """What the middleware and the store know about the run that they are called in."""
 
 from contextvars import ContextVar
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
@@ -18,9 +18,9 @@ observed: ContextVar[Observed | None] = ContextVar("memvouch_observed", default=
 """While a tool runs under the middleware: the session that has observed the model's context."""
 
 
-def _setting(name: str) -> Any:
+def _setting(name: str, section: Literal["configurable", "metadata"] = "configurable") -> Any:
     try:
-        return get_config().get("configurable", {}).get(name)
+        return get_config().get(section, {}).get(name)
     except RuntimeError:
         return None
 
@@ -43,8 +43,11 @@ def can_resume() -> bool:
 
 def in_tool() -> bool:
     """Whether this graph was started by another agent's tool."""
+    # A graph that is given a thread of its own drops its caller's namespace, but not its metadata.
+    if observed.get() or _setting("lc_tool_call_id", "metadata"):
+        return True
     outer_nodes = str(_setting("checkpoint_ns")).split("|")[:-1]
-    return bool(observed.get()) or any(node.startswith("tools:") for node in outer_nodes)
+    return any(node.startswith("tools:") for node in outer_nodes)
 
 
 def in_subgraph() -> bool:
