@@ -1,6 +1,9 @@
 //! The work that no request waits for, done a round at a time by whoever calls.
 
-use std::{collections::{BTreeSet, HashMap, VecDeque}, time::{Duration, Instant}};
+use std::{
+    collections::{BTreeSet, HashMap, VecDeque},
+    time::{Duration, Instant},
+};
 
 use jiff::{SignedDuration, Timestamp};
 use memvouch_core::{Digest, detect::Watched, ledger::Lease};

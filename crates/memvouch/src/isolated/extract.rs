@@ -49,7 +49,8 @@ impl Extracted {
                 && sanitise(text).text == text
         };
         let is_harmless = |words: &str| {
-            screen(words).is_empty() && matches!(marks(words), Marks { url: false, code: false, .. })
+            screen(words).is_empty()
+                && matches!(marks(words), Marks { url: false, code: false, .. })
         };
         let names_fit = [&found.subject, &found.predicate].iter().all(|n| fits(n, NAME_CHARS_MAX));
         (fits(&found.title, TITLE_CHARS_MAX) && names_fit && is_harmless(&found.words()))
