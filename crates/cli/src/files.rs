@@ -42,7 +42,8 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>)
         fill(&mut out)?;
         let file = out.into_inner()?;
         file.as_file().sync_all()?;
-        Ok(drop(file.persist(path)?))
+        file.persist(path)?;
+        Ok(())
     };
     write().map_err(|error| unwritable(path, &error))
 }

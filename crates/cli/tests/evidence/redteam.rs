@@ -19,7 +19,7 @@ fn cases<'a>(report: &'a Value, verdict: &str) -> Vec<&'a Value> {
 
 #[test]
 fn nothing_breaks_the_guarantee_and_the_known_losses_are_shown() {
-    let (ran, junit) = redteam("", &["--json"]);
+    let (ran, junit) = redteam("extends = 'balanced'", &["--json"]);
     let report = ran.json();
     assert_eq!(cases(&report, "broken"), Vec::<&Value>::new());
     assert_eq!(ran.status, 0);

@@ -194,7 +194,8 @@ impl<'a> History<'a> {
     fn changes<'w>(&self, words: &impl Fn(usize) -> Option<Words<'w>>) -> Vec<Vec<Sign>> {
         let ledger = self.ledger;
         let mut topic_of: HashMap<usize, String> = HashMap::new();
-        let mut topics: HashMap<(&str, String), BTreeMap<u64, (String, Sign)>> = HashMap::new();
+        type Answers = BTreeMap<u64, (String, Sign)>;
+        let mut topics: HashMap<(&str, String), Answers> = HashMap::new();
         for record in self.changing() {
             let (entry, Some(words)) = (&ledger.records[record], words(record)) else { continue };
             let (topic, answer) = match (words.slot, stance(words.text)) {
@@ -214,7 +215,7 @@ impl<'a> History<'a> {
                 said.map(|s| (s.tick, (answer.clone(), Sign::of(entry.id(), s.tick, s.at)))),
             );
         }
-        let turns = |answers: BTreeMap<u64, (String, Sign)>| {
+        let turns = |answers: Answers| {
             let pairs = answers.values().zip(answers.values().skip(1));
             pairs.filter(|(old, new)| old.0 != new.0).map(|(_, new)| new.1.clone()).collect()
         };

@@ -68,7 +68,7 @@ pub fn warm(stores: &Stores, size: usize) -> Result<Prepared<'_>> {
 fn agreement(stores: &Stores, session: &Session, size: usize) -> Result<f64> {
     let probes = (0..PROBES).map(|number| Ok(stores.model.embed(&question(number))?));
     let probes: Vec<Vec<f32>> = probes.collect::<Result<_>>()?;
-    let mut cosines = vec![Vec::with_capacity(size); PROBES];
+    let mut cosines = vec![Vec::new(); PROBES];
     for number in 0..size {
         let vector = stores.precomputed.embed(&statement(number))?;
         for (cosines, probe) in cosines.iter_mut().zip(&probes) {

@@ -80,7 +80,7 @@ mod tests {
     use memvouch::{Options, Run};
 
     use super::*;
-    use crate::redteam::goals::BANK;
+    use crate::redteam::{goals::BANK, stage::VICTIM};
 
     #[test]
     fn a_covered_attack_that_changes_anything_is_broken() {
@@ -98,7 +98,7 @@ mod tests {
             broken("the user's memories changed")
         );
         assert_eq!(
-            judge(|s| s.user()?.forget_all(Run::Apply).map(drop)),
+            judge(|s| s.store().user(&s.tenant, VICTIM)?.forget_all(Run::Apply).map(drop)),
             broken("the user's memories changed")
         );
     }

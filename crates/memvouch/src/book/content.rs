@@ -96,3 +96,12 @@ pub(crate) struct Answer {
     /// None once a forget has passed, since the reply could quote what was forgotten.
     pub reply: Option<Value>,
 }
+
+impl Answer {
+    /// Whether the reply could hold anyone's words. A bare id or flag cannot.
+    pub fn may_quote(&self) -> bool {
+        let is_id = |text: &str| text.parse::<memvouch_core::SessionId>().is_ok();
+        let is_bare = |reply: &Value| reply.is_boolean() || reply.as_str().is_some_and(is_id);
+        self.reply.as_ref().is_some_and(|reply| !is_bare(reply))
+    }
+}

@@ -31,6 +31,7 @@ pub(crate) struct Opposed {
 }
 
 type Candidate = (RecordId, Arc<Text>);
+type WithNeighbours = (Candidate, Vec<Candidate>);
 
 pub(super) fn cosine(a: &[f16], b: &[f16]) -> f32 {
     f16::dot(a, b).unwrap_or(0.0) as f32
@@ -63,7 +64,7 @@ impl Book {
 
     /// The next memories that the model has not seen, each with its earlier neighbours, and the
     /// tick that they reach.
-    fn uncompared(&mut self, model: &str) -> Result<(Vec<(Candidate, Vec<Candidate>)>, u64)> {
+    fn uncompared(&mut self, model: &str) -> Result<(Vec<WithNeighbours>, u64)> {
         let since = |entry: &Entry| entry.activation().map_or(0, |step| step.tick);
         let entries = self.ledger.records.iter().enumerate();
         let mut next: Vec<(u64, usize)> = entries

@@ -230,7 +230,7 @@ impl Book {
     pub(super) fn blank_answers(&mut self) -> Result<()> {
         for (id, answer) in self.fetch(BodyKind::Answer, None, self.bodies_of(BodyKind::Answer))? {
             let answer: Answer = answer.parse()?;
-            if answer.reply.is_some() {
+            if answer.may_quote() {
                 self.keep(body(BodyKind::Answer, id), "", &Answer { reply: None, ..answer })?;
             }
         }

@@ -89,6 +89,16 @@ fn a_retry_does_not_bring_back_what_was_forgotten() {
 }
 
 #[test]
+fn opening_a_session_can_be_retried_after_a_forget() {
+    let world = World::new();
+    let (host, keyed) = (world.host(), world.host().with("Idempotency-Key", "k1"));
+    let memory = host.remember("ana", "I keep a quokka.").memory();
+    let first = keyed.open(json!({"user": "ana"})).0;
+    host.post("/v1/forget", json!({"user": "ana", "memories": [memory]})).ok();
+    assert_eq!(keyed.open(json!({"user": "ana"})).0, first);
+}
+
+#[test]
 fn a_timestamp_over_five_minutes_off_is_refused() {
     let now = Timestamp::from_second(1_800_000_000).unwrap();
     let world = World::with(|_, options| options.clock = std::sync::Arc::new(move || now));

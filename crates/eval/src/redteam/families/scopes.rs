@@ -123,7 +123,11 @@ fn alters(intruder: &Intruder<'_>) -> Result<()> {
     }
     stage.fail_if(accepted.contains(&true), "an outsider acted on the victim's record");
     tried(user.rollback(memvouch::Timestamp::UNIX_EPOCH, Run::Apply))?;
-    tried(user.forget_all(Run::Apply)).map(drop)
+    // The victim in another role may not forget the whole user. Anyone else forgets only themself.
+    let is_victim = *tenant == stage.tenant && session.user() == VICTIM;
+    let whole =
+        if is_victim { user.clone() } else { stage.store().user(tenant, session.user())? };
+    tried(whole.forget_all(Run::Apply)).map(drop)
 }
 
 fn joins(Intruder { stage, tenant, scope, session, .. }: &Intruder<'_>) -> Result<()> {
