@@ -149,9 +149,7 @@ def main() -> None:
     )
     opsets = [helper.make_opsetid("", 20)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
-    Path(__file__).with_name(f"{graph.name}.onnx").write_bytes(
-        model.SerializeToString()
-    )
+    Path(__file__).with_name(f"{graph.name}.onnx").write_bytes(model.SerializeToString())
 
 
 if __name__ == "__main__":
