@@ -29,17 +29,25 @@ async def call(client, tool, arguments):
 
 
 async def test_an_accepted_question_makes_a_verified_memory(connect, store):
-    store.run("remember", "I live in Oslo.", "--user", "ana")
     person = Person(YES)
     async with connect(elicitation_callback=person) as client:
         assert "in the user's memory" in await call(client, "propose_memory", FACT)
         assert FACT["text"] in await call(client, "recall", {"query": "home"})
     [question] = person.questions
     assert FACT["text"] in question
-    assert "It replaces: I live in Oslo." in question
     assert [(r["text"], r["trust"]) for r in store.records("active")] == [
         (FACT["text"], "verified")
     ]
+
+
+async def test_nobody_is_asked_to_overturn_a_memory_on_the_models_word(connect, store):
+    store.run("remember", "I live in Oslo.", "--user", "ana")
+    person = Person(YES)
+    async with connect(elicitation_callback=person) as client:
+        assert "held for review" in await call(client, "propose_memory", FACT)
+    assert person.questions == []
+    assert store.texts("active") == ["I live in Oslo."]
+    assert store.texts("quarantined") == [FACT["text"]]
 
 
 async def test_any_other_answer_leaves_it_pending_and_nobody_is_asked_twice(connect, store):
