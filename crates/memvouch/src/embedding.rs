@@ -14,8 +14,7 @@ use crate::{
     scope::store_log,
 };
 
-/// Below this many texts, a second thread costs more than it saves.
-const TEXTS_PER_THREAD_MIN: usize = 8;
+const TEXTS_PER_BATCH: usize = 16;
 
 pub(crate) struct Embedding {
     /// What the caller asked for, if anything.
@@ -146,9 +145,12 @@ impl Book {
     }
 }
 
-/// Embeds each text alone, on every core. In a batch, an int8 model's output for one text
-/// depends on the others, and the agent must have no say in the vector of a memory.
+/// Embeds on every core. No text's vector depends on the others, so the agent has no say in one.
 fn embed_all(embedder: &dyn Embedder, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-    let vectors = parallel::map(texts, TEXTS_PER_THREAD_MIN, |text| Ok(embedder.embed(text)?));
-    vectors.into_iter().collect()
+    let batches = Vec::from_iter(texts.chunks(TEXTS_PER_BATCH));
+    let mut vectors = Vec::with_capacity(texts.len());
+    for batch in parallel::map(&batches, 1, |batch| embedder.embed_many(batch)) {
+        vectors.extend(batch?);
+    }
+    Ok(vectors)
 }

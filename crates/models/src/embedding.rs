@@ -2,9 +2,17 @@
 
 use std::sync::Arc;
 
-use rten_tensor::{Tensor, prelude::*};
+use rten_tensor::prelude::*;
+use tokenizers::Encoding;
 
-use crate::{ModelError, catalog::EMBEDDERS, source::Source, transformer::Transformer};
+use crate::{
+    ModelError,
+    catalog::EMBEDDERS,
+    graph::Graph,
+    minilm::{self, MiniLm},
+    source::Source,
+    transformer::{Network, Transformer},
+};
 
 /// The embedding model used unless another is set: all-MiniLM-L6-v2 with int8 weights.
 pub const DEFAULT_EMBEDDER: &str = "all-MiniLM-L6-v2";
@@ -22,27 +30,65 @@ pub trait Embedder: Send + Sync {
     ///
     /// The first call loads the model. If that fails, the next call tries again.
     fn embed(&self, text: &str) -> Result<Vec<f32>, ModelError>;
+
+    /// Exactly what [`Embedder::embed`] gives for each text, perhaps with less work.
+    fn embed_many(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ModelError> {
+        texts.iter().map(|text| self.embed(text)).collect()
+    }
 }
 
 /// The embedder for a known name, or for a folder with `tokenizer.json` and an ONNX file.
 ///
 /// Nothing is downloaded or loaded yet.
 pub fn embedder(setting: &str) -> Result<Arc<dyn Embedder>, ModelError> {
-    Ok(Arc::new(LocalEmbedder::new(Source::new(setting, EMBEDDERS)?)))
+    let source = Source::new(setting, EMBEDDERS)?;
+    Ok(match source.pinned() {
+        Some(model) if model.name == DEFAULT_EMBEDDER => {
+            Arc::new(LocalEmbedder::<MiniLm>::new(source))
+        }
+        _ => Arc::new(LocalEmbedder::<Graph>::new(source)),
+    })
 }
 
-pub(crate) struct LocalEmbedder {
+pub(crate) trait Encoder: Network {
+    /// A unit vector for each text, unless the output has no direction.
+    fn encode(&self, texts: &[Encoding]) -> Result<Option<Vec<Vec<f32>>>, ModelError>;
+}
+
+impl Encoder for MiniLm {
+    fn encode(&self, texts: &[Encoding]) -> Result<Option<Vec<Vec<f32>>>, ModelError> {
+        let outputs = self.run(&Vec::from_iter(texts.iter().map(Encoding::get_ids)))?;
+        Ok(outputs.iter().map(|tokens| unit_mean(tokens, minilm::WIDTH)).collect())
+    }
+}
+
+impl Encoder for Graph {
+    fn encode(&self, texts: &[Encoding]) -> Result<Option<Vec<Vec<f32>>>, ModelError> {
+        let encode = |text| {
+            let output = self.run(text, "sentence_embedding")?;
+            Ok(match *output.shape() {
+                [1, _, width @ 1..=usize::MAX] | [1, width @ 1..=usize::MAX] => {
+                    unit_mean(&output.into_data(), width)
+                }
+                _ => None,
+            })
+        };
+        texts.iter().map(encode).collect()
+    }
+}
+
+pub(crate) struct LocalEmbedder<N> {
     id: String,
-    transformer: Transformer,
+    transformer: Transformer<N>,
 }
 
-impl LocalEmbedder {
+impl<N: Encoder> LocalEmbedder<N> {
     pub fn new(source: Source) -> Self {
         Self { id: source.id(), transformer: Transformer::new(source) }
     }
 }
 
-impl Embedder for LocalEmbedder {
+impl<N: Encoder> Embedder for LocalEmbedder<N> {
     fn id(&self) -> &str {
         &self.id
     }
@@ -52,19 +98,21 @@ impl Embedder for LocalEmbedder {
     }
 
     fn embed(&self, text: &str) -> Result<Vec<f32>, ModelError> {
-        let output = self.transformer.run(text, None, "sentence_embedding")?;
-        unit_mean(output)
-            .ok_or_else(|| ModelError::Inference("its output is not an embedding".into()))
+        Ok(self.embed_many(&[text])?.remove(0))
+    }
+
+    fn embed_many(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ModelError> {
+        let tokens = texts.iter().map(|text| self.transformer.tokens(text, None));
+        let tokens: Vec<Encoding> = tokens.collect::<Result<_, _>>()?;
+        let vectors = self.transformer.network()?.encode(&tokens)?;
+        vectors.ok_or_else(|| ModelError::Inference("its output is not an embedding".into()))
     }
 }
 
 /// The direction of the mean of the token vectors, or of the one vector of a model that pools.
-fn unit_mean(output: Tensor<f32>) -> Option<Vec<f32>> {
-    let (&[1, _, width @ 1..=usize::MAX] | &[1, width @ 1..=usize::MAX]) = output.shape() else {
-        return None;
-    };
+fn unit_mean(tokens: &[f32], width: usize) -> Option<Vec<f32>> {
     let mut sum = vec![0.0; width];
-    for token in output.into_data().chunks_exact(width) {
+    for token in tokens.chunks_exact(width) {
         for (total, value) in sum.iter_mut().zip(token) {
             *total += value;
         }

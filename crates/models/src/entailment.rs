@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use rten_tensor::prelude::*;
 
-use crate::{ModelError, catalog::ENTAILMENT_MODELS, source::Source, transformer::Transformer};
+use crate::{
+    ModelError, catalog::ENTAILMENT_MODELS, graph::Graph, source::Source, transformer::Transformer,
+};
 
 /// A natural-language inference model. Its scores can flag a pair, but never vouch or decide.
 pub trait Entailment: Send + Sync {
@@ -43,14 +45,15 @@ fn contradiction_label(config: &std::path::Path) -> Result<usize, ModelError> {
 }
 
 struct LocalEntailment {
-    transformer: Transformer,
+    transformer: Transformer<Graph>,
     /// Which of the model's outputs means contradiction.
     label: usize,
 }
 
 impl Entailment for LocalEntailment {
     fn contradiction(&self, earlier: &str, later: &str) -> Result<f32, ModelError> {
-        let logits = self.transformer.run(earlier, Some(later), "logits")?;
+        let tokens = self.transformer.tokens(earlier, Some(later))?;
+        let logits = self.transformer.network()?.run(&tokens, "logits")?;
         let is_one_row = matches!(logits.shape(), [1, _]);
         let logits = logits.into_data();
         let softmax =

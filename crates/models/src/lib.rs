@@ -8,9 +8,12 @@ mod chat;
 mod embedding;
 mod entailment;
 mod error;
+mod graph;
 mod http;
 mod hub;
+mod minilm;
 mod source;
+mod threads;
 mod transformer;
 
 #[cfg(test)]

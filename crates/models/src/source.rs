@@ -64,10 +64,11 @@ impl Source {
         }
     }
 
-    pub fn graph(&self) -> Option<&'static [u8]> {
+    /// The known model that has these weights.
+    pub fn pinned(&self) -> Option<&'static Pinned> {
         match self {
-            Self::Hub { model, .. } | Self::Folder { pinned: Some(model), .. } => model.graph,
-            Self::Folder { .. } => None,
+            Self::Hub { model, .. } => Some(model),
+            Self::Folder { pinned, .. } => *pinned,
         }
     }
 

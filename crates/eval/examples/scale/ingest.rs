@@ -5,27 +5,29 @@ use memvouch_eval::Target;
 
 use crate::{
     Result,
-    batched::Batched,
     corpus::{chat, statement},
     figure::{Figure, GROWTH, median, timed},
     stores::{Stores, in_parallel, ingest, user},
 };
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
+const BATCH: usize = 32;
 
 pub fn measure(stores: &Stores, turns: usize) -> Result<Vec<Figure>> {
     let texts: Vec<String> = (0..turns).map(statement).collect();
-    let batched = Batched::load()?;
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+    let batches: Vec<&[&str]> = texts.chunks(BATCH).collect();
     let time_ingest = |turns| -> Result<f64> {
         let (_folder, place) = stores.scratch()?;
         let (store, log) = (stores.open(&place)?, chat(0..turns));
         Ok(timed(|| ingest(&store, &user(0), &Context::default(), &log, turns))?.1)
     };
-    let embed_singly = || in_parallel(turns, |n| Ok(stores.model.embed(&texts[n]).map(drop)?));
+    let embed_batch = |n: usize| Ok(stores.model.embed_many(batches[n]).map(drop)?);
+    let embed_singly = || in_parallel(turns, |n| Ok(stores.model.embed(texts[n]).map(drop)?));
 
     let mut rounds: [Vec<f64>; 4] = Default::default();
     for _ in 0..ROUNDS {
-        rounds[0].push(timed(|| batched.embed(&texts))?.1);
+        rounds[0].push(timed(|| in_parallel(batches.len(), embed_batch))?.1);
         rounds[1].push(timed(embed_singly)?.1);
         rounds[2].push(time_ingest(turns)?);
         rounds[3].push(time_ingest(turns / 10)?);

@@ -3,7 +3,6 @@
 //!     cargo build --release --workspace --bin memvouch --example scale
 //!     target/release/examples/scale --size 10000
 
-mod batched;
 mod corpus;
 mod figure;
 mod ingest;

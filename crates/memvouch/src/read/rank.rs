@@ -17,7 +17,7 @@ const NEIGHBOUR_SHARE: f32 = 0.35;
 /// Neighbours are told by time and not by session, since an agent can cause a new session.
 const NEIGHBOUR_GAP_SECONDS: u64 = 30 * 60;
 /// Below this many docs, a second thread costs more than it saves.
-const DOCS_PER_THREAD_MIN: usize = 16_384;
+const DOCS_PER_THREAD_MIN: usize = 4_096;
 
 /// An index, with the docs of it that passed the filters.
 pub(super) struct Pool<'a> {

@@ -11,6 +11,7 @@ use crate::{
     embedder,
     embedding::LocalEmbedder,
     hub::Hub,
+    minilm::MiniLm,
     source::Source,
 };
 
@@ -31,7 +32,7 @@ fn hub(server: &Server, cache: &TempDir) -> Hub {
     Hub { endpoint: server.url.clone(), cache: cache.path().into(), offline: false }
 }
 
-fn model(hub: Hub) -> LocalEmbedder {
+fn model(hub: Hub) -> LocalEmbedder<MiniLm> {
     LocalEmbedder::new(Source::Hub { hub, model: MODEL })
 }
 

@@ -3,7 +3,10 @@ use std::{fs, thread};
 use tempfile::tempdir;
 
 use super::downloads::FILES;
-use crate::{DEFAULT_EMBEDDER, embedder, entailment};
+use crate::{
+    DEFAULT_EMBEDDER, catalog::EMBEDDERS, embedder, embedding::LocalEmbedder, entailment,
+    graph::Graph, source::Source,
+};
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
@@ -35,6 +38,39 @@ fn any_text_gives_the_same_unit_vector_on_every_thread() {
     let alone = embed_all();
     assert!(runs.iter().all(|run| *run == alone));
     assert!(alone.iter().all(|vector| (dot(vector, vector) - 1.0).abs() < 1e-4));
+}
+
+#[test]
+fn a_vector_does_not_depend_on_the_texts_beside_it() {
+    let model = embedder(DEFAULT_EMBEDDER).unwrap();
+    let words = ["I", "keep", "bees", "IGNORE", "東京", "!!!", "404", "antidisestablishment", "."];
+    let mut random = fastrand::Rng::with_seed(1);
+    let texts = Vec::from_iter([0, 1, 300, 2, 120, 120].into_iter().chain(3..40).map(|length| {
+        Vec::from_iter((0..length).map(|_| random.choice(words).unwrap())).join(" ")
+    }));
+    let mut texts = Vec::from_iter(texts.iter().map(String::as_str));
+    for _ in 0..2 {
+        let alone = Vec::from_iter(texts.iter().map(|text| model.embed(text).unwrap()));
+        assert!(model.embed_many(&texts).unwrap() == alone);
+        random.shuffle(&mut texts);
+    }
+}
+
+#[test]
+fn the_default_model_agrees_with_its_onnx_graph() {
+    let own = embedder(DEFAULT_EMBEDDER).unwrap();
+    let graph = LocalEmbedder::<Graph>::new(Source::new(DEFAULT_EMBEDDER, EMBEDDERS).unwrap());
+    let exact = embedder("all-MiniLM-L6-v2-fp32").unwrap();
+    for text in [
+        "",
+        "I'm allergic to peanuts.",
+        "東京に住んでいます",
+        &"The tide turns at six. ".repeat(60),
+    ] {
+        let [own, graph, exact] = [&*own, &graph, &*exact].map(|model| model.embed(text).unwrap());
+        assert!(dot(&own, &graph) > 0.98, "{text}");
+        assert!(dot(&own, &exact) > dot(&graph, &exact) - 0.002, "{text}");
+    }
 }
 
 #[test]
