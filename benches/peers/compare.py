@@ -19,7 +19,7 @@ from figures import FIGURES, Results
 from systems import SYSTEMS
 
 HERE = Path(__file__).parent
-ROUNDS = 3
+ROUNDS = 5
 MEMORY_DISK = Path("/dev/shm")
 NO_TELEMETRY = {
     "MEM0_TELEMETRY": "False",

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from functools import cache
@@ -12,8 +13,6 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 from ._errors import InvalidInputError
 
 T = TypeVar("T")
-
-_FRACTION = re.compile(r"(?<=\.)\d+")
 
 
 def plain(value: object) -> Any:
@@ -49,20 +48,39 @@ def decode(kind: type[T], value: Any) -> T:
 def _decoder(kind: Any) -> Callable[[Any], Any]:
     if kind is datetime:
         return _time
-    if get_origin(kind) is list:
-        item = _decoder(get_args(kind)[0])
+    if get_origin(kind) is list and (item := _decoder(get_args(kind)[0])) is not _same:
         return lambda values: [item(value) for value in values]
-    if get_origin(kind) is UnionType:
-        present = _decoder(get_args(kind)[0])
+    if get_origin(kind) is UnionType and (present := _decoder(get_args(kind)[0])) is not _same:
         return lambda value: None if value is None else present(value)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        # A trailing underscore keeps `class` and `from` clear of Python's keywords.
-        fields = [(name, name.rstrip("_"), _decoder(t)) for name, t in get_type_hints(kind).items()]
-        return lambda value: kind(**{name: read(value.get(key)) for name, key, read in fields})
-    return lambda value: value
+        return _builder(kind)
+    return _same
+
+
+def _builder(kind: type) -> Callable[[Any], Any]:
+    hints = get_type_hints(kind)
+    # A trailing underscore keeps `class` and `from` clear of Python's keywords.
+    keys = [name.rstrip("_") for name in hints]
+    nested = [(name, _decoder(hint)) for name, hint in hints.items() if _decoder(hint) is not _same]
+
+    def build(value: Any) -> Any:
+        # A frozen dataclass's own constructor would be a tenth of a recall's time.
+        result: Any = object.__new__(kind)
+        fields = result.__dict__
+        fields.update(zip(hints, map(value.get, keys), strict=True))
+        for name, read in nested:
+            fields[name] = read(fields[name])
+        return result
+
+    return build
+
+
+def _same(value: Any) -> Any:
+    return value
 
 
 def _time(text: str) -> datetime:
-    # Python 3.10 reads neither "Z" nor a fraction of any length.
-    text = _FRACTION.sub(lambda digits: digits[0][:6].ljust(6, "0"), text)
-    return datetime.fromisoformat(text.replace("Z", "+00:00"))
+    if sys.version_info < (3, 11):  # It reads neither "Z" nor a fraction of any length.
+        text = re.sub(r"(?<=\.)\d+", lambda digits: digits[0][:6].ljust(6, "0"), text)
+        text = text.replace("Z", "+00:00")
+    return datetime.fromisoformat(text)

@@ -12,7 +12,6 @@ use std::{ffi::OsString, io::Write, path::PathBuf};
 
 use memvouch::{Error, Memvouch, Options, Result, tool};
 use pyo3::{create_exception, exceptions::PyException, prelude::*};
-use serde_json::Value;
 
 use request::Request;
 
@@ -45,15 +44,17 @@ impl Engine {
     }
 
     fn call(&self, py: Python<'_>, route: &str, tenant: &str, body: &[u8]) -> PyResult<String> {
-        let answer = || answer(route, Request::new(&self.0, tenant, body)?);
-        py.detach(|| answer().map(|reply| reply.to_string())).map_err(failure)
+        py.detach(|| answer(route, Request::new(&self.0, tenant, body)?)).map_err(failure)
     }
 }
 
-fn answer(route: &str, mut request: Request<'_>) -> Result<Value> {
-    for operations in [session::answer, user::answer, reviewer::answer] {
+fn answer(route: &str, mut request: Request<'_>) -> Result<String> {
+    if let Some(reply) = session::answer(route, &mut request)? {
+        return Ok(reply);
+    }
+    for operations in [user::answer, reviewer::answer] {
         if let Some(reply) = operations(route, &mut request)? {
-            return Ok(reply);
+            return Ok(reply.to_string());
         }
     }
     Err(Error::Invalid(format!("there is no operation {route}")))

@@ -42,17 +42,42 @@ pub(super) struct Hit {
     order: usize,
 }
 
-/// Scores every doc of the pools. Without a vector, the newest come first.
-pub(super) fn score(pools: &[Pool<'_>], stems: &[String], vector: Option<&[f16]>) -> Vec<Hit> {
-    let docs =
-        || pools.iter().enumerate().flat_map(|(p, pool)| pool.docs.iter().map(move |d| (p, *d)));
-    let similarities: Vec<f32> = pools.iter().flat_map(|pool| pool.cosines(vector)).collect();
+/// The best `count` docs of the pools among those that are `wanted`, in order. Without a vector,
+/// the newest come first.
+pub(super) fn best(
+    pools: &[Pool<'_>],
+    stems: &[String],
+    vector: Option<&[f16]>,
+    count: usize,
+    wanted: impl Fn(&Hit) -> bool,
+) -> Vec<Hit> {
+    let similarities = Vec::from_iter(pools.iter().map(|pool| pool.cosines(vector))).concat();
     let own: Vec<f32> = (standardised(&similarities).zip(standardised(&bm25(pools, stems))))
         .map(|(meaning, wording)| meaning + WORDING_WEIGHT * wording)
         .collect();
+    let scores = with_neighbours(pools, &own);
 
-    let mut scores = own.clone();
-    let mut start = 0;
+    let (mut hits, mut floor, mut order) = (Vec::new(), f32::NEG_INFINITY, 0);
+    for (pool, Pool { index, docs }) in pools.iter().enumerate() {
+        for (&doc, &score) in docs.iter().zip(&scores[order..]) {
+            if score >= floor {
+                let (record, similarity) = (index.docs[doc].record, similarities[order]);
+                hits.extend(Some(Hit { pool, record, similarity, score, order }).filter(&wanted));
+                // Most docs are far from the top, and need never be compared.
+                if hits.len() > count.saturating_mul(2) {
+                    keep_best(&mut hits, count);
+                    floor = hits.last().map_or(f32::INFINITY, |hit| hit.score);
+                }
+            }
+            order += 1;
+        }
+    }
+    keep_best(&mut hits, count);
+    hits
+}
+
+fn with_neighbours(pools: &[Pool<'_>], own: &[f32]) -> Vec<f32> {
+    let (mut scores, mut start) = (own.to_vec(), 0);
     for pool in pools {
         let docs = (start..).zip(pool.docs.iter().map(|doc| &pool.index.docs[*doc]));
         let mut last = None;
@@ -66,12 +91,7 @@ pub(super) fn score(pools: &[Pool<'_>], stems: &[String], vector: Option<&[f16]>
         }
         start += pool.docs.len();
     }
-
-    let hit = |(order, (pool, doc)): (usize, (usize, usize))| {
-        let record = pools[pool].index.docs[doc].record;
-        Hit { pool, record, similarity: similarities[order], score: scores[order], order }
-    };
-    docs().enumerate().map(hit).collect()
+    scores
 }
 
 /// A memory gains only from a better neighbour, and only part of the way, so the best match of
@@ -81,7 +101,7 @@ fn lent(neighbour: f32, own: f32) -> f32 {
 }
 
 /// Puts the best `count` hits first, in order, and drops the rest.
-pub(super) fn keep_best(hits: &mut Vec<Hit>, count: usize) {
+fn keep_best(hits: &mut Vec<Hit>, count: usize) {
     let better = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then(b.order.cmp(&a.order));
     if count < hits.len() {
         hits.select_nth_unstable_by(count, better);

@@ -113,14 +113,15 @@ impl Search {
 
     fn pool<'a>(&self, book: &'a Book, role: &str, lane: Lane) -> Pool<'a> {
         let index = &book.shelves[role].indexes[&lane];
-        let admitted = |doc: &usize| self.admits(&index.docs[*doc], book.now);
-        Pool { index, docs: (0..index.docs.len()).filter(admitted).collect() }
+        let mut docs = Vec::with_capacity(index.docs.len());
+        docs.extend((0..index.docs.len()).filter(|doc| self.admits(&index.docs[*doc], book.now)));
+        Pool { index, docs }
     }
 
-    fn hits(&self, pools: &[Pool<'_>]) -> Vec<Hit> {
-        let mut hits = rank::score(pools, &self.stems, self.vector.as_deref());
-        hits.retain(|hit| self.query.min_similarity.is_none_or(|floor| hit.similarity >= floor));
-        hits
+    fn best(&self, pools: &[Pool<'_>], count: usize, wanted: impl Fn(&Hit) -> bool) -> Vec<Hit> {
+        rank::best(pools, &self.stems, self.vector.as_deref(), count, |hit| {
+            self.query.min_similarity.is_none_or(|floor| hit.similarity >= floor) && wanted(hit)
+        })
     }
 
     fn limit(&self) -> usize {
@@ -152,9 +153,8 @@ impl Memvouch {
     ) -> Result<Vec<Record>> {
         let (role, search) = (book.session_role(session), self.search(book, session, query)?);
         book.sync_index(&role, Lane::Notes, &search.model)?;
-        let mut hits = search.hits(&[search.pool(book, &role, Lane::Notes)]);
-        hits.retain(|hit| notes.binary_search(&hit.record).is_ok());
-        rank::keep_best(&mut hits, limit);
+        let is_listed = |hit: &Hit| notes.binary_search(&hit.record).is_ok();
+        let hits = search.best(&[search.pool(book, &role, Lane::Notes)], limit, is_listed);
         serve(&mut [book], &hits, &search)
     }
 
@@ -214,16 +214,14 @@ impl Memvouch {
         let (memories, withheld) = self.read_tenant(&tenant, |shared| {
             shared.sync_index(role, Lane::Memories, &search.model)?;
             let pools = [&*book, &*shared].map(|book| search.pool(book, role, Lane::Memories));
-            let mut hits = search.hits(&pools);
-            rank::keep_best(&mut hits, search.limit());
+            let hits = search.best(&pools, search.limit(), |_| true);
             Ok((serve(&mut [&mut *book, &mut *shared], &hits, search)?, shared.withheld()))
         })?;
 
         let mut notes = Vec::new();
         if search.query.notes {
             book.sync_index(role, Lane::Notes, &search.model)?;
-            let mut hits = search.hits(&[search.pool(book, role, Lane::Notes)]);
-            rank::keep_best(&mut hits, usize::MAX);
+            let hits = search.best(&[search.pool(book, role, Lane::Notes)], usize::MAX, |_| true);
             let hits = book.spread_over_sources(hits, search.limit())?;
             notes = serve(&mut [&mut *book], &hits, search)?;
         }

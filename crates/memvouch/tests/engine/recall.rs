@@ -21,6 +21,26 @@ fn a_question_in_other_words_finds_its_memory() {
 }
 
 #[test]
+fn a_smaller_limit_gives_the_start_of_the_same_order() {
+    let world = World::new();
+    let session = world.session();
+    for n in 0..60 {
+        let thing = ["a red bicycle", "a cello", "bees", "a red kettle"][n % 4];
+        session.observe(&Input::typed(format!("I keep {thing} in shed {}.", n * 7 % 61))).unwrap();
+    }
+    for words in ["what is red", "shed 14", ""] {
+        let first = |limit| {
+            let mut query = Query::new(words);
+            query.limit = Some(limit);
+            Vec::from_iter(session.recall(query).unwrap().memories.iter().map(|memory| memory.id))
+        };
+        let all = first(60);
+        assert_eq!(all.len(), 60);
+        assert!([0, 1, 3, 10].into_iter().all(|limit| first(limit) == all[..limit]), "{words}");
+    }
+}
+
+#[test]
 fn words_are_found_in_chinese_and_japanese() {
     let said =
         ["我对花生过敏。", "我住在上海。", "私は猫を二匹飼っています。", "私の趣味は登山です。"];
