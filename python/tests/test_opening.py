@@ -1,16 +1,16 @@
 """Opening a store, and what differs between an embedded one and a remote one."""
 
 import dataclasses
+import fcntl
 import http.client
 import json
 import os
-import sqlite3
 import subprocess
 import sys
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from typing import Literal, get_args, get_origin
@@ -100,8 +100,10 @@ def test_python_runs_while_the_engine_waits(tmp_path):
         user = opening.result().user("ana")
 
         # Likewise a write, behind a lock that only this thread can release.
-        with closing(sqlite3.connect(tmp_path / "store" / "memvouch.db")) as database:
-            database.execute("BEGIN IMMEDIATE")
+        user.remember("I keep bees.")
+        with ExitStack() as held:
+            for checkpoint in (tmp_path / "store" / "checkpoints").iterdir():
+                fcntl.flock(held.enter_context(checkpoint.open()), fcntl.LOCK_EX)
             writing = pool.submit(user.remember, SAID)
             threading.Event().wait(0.5)
             assert not writing.done()
