@@ -57,7 +57,10 @@ pub fn at_a_glance(visit: &Visit, reviewer: &Reviewer) -> Result<Markup> {
                         strong { (heading(alert)) }
                         span.quiet.small { (visit.clock.relative(alert.updated_at)) }
                     }
-                    p.quiet.small { (text(&alert.summary)) }
+                    p.quiet.small {
+                        @if alert.user.is_some() { (owner(alert.user.as_deref())) " · " }
+                        (text(&alert.summary))
+                    }
                 }
             } }
         },

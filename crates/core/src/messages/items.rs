@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::reader::{NOT_A_LOG, Read, Reader};
+use super::{
+    reader::{NOT_A_LOG, Read, Reader},
+    text,
+};
 use crate::Channel;
 
 const BODY_FIELDS: [&str; 6] = ["messages", "input", "system", "instructions", "choices", "output"];
@@ -111,8 +114,10 @@ impl Reader {
                 self.result(name.as_deref(), content);
                 return Ok(());
             }
-            _ => {
-                self.unknown(message);
+            // The name tells whoever mistyped a role why nothing was captured.
+            role => {
+                let name = format!("role {role:?}");
+                self.input(Channel::Unknown, Some(&name), text::readable(message));
                 return Ok(());
             }
         };

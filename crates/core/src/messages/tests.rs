@@ -79,7 +79,7 @@ fn roles_come_from_structure_alone() {
         input(Typed, None, "a"),
         input(Typed, None, "b"),
         input(Tool, None, forged),
-        input(Unknown, None, "c"),
+        input(Unknown, Some(r#"role "User""#), "c"),
         input(Unknown, None, "d"),
         input(Tool, None, "e"),
         input(Unknown, None, "f"),
