@@ -5,6 +5,7 @@
 
 use std::{
     collections::HashMap,
+    mem::take,
     ops::{Deref, DerefMut},
     sync::Arc,
 };
@@ -15,6 +16,7 @@ use parking_lot::{ArcMutexGuard, Mutex, RawMutex, RwLock};
 use crate::{book::Book, engine::Parts};
 
 const GATES: usize = 64;
+const LARGE_BYTES: usize = 1 << 20;
 
 pub(crate) struct Cache {
     parts: Arc<Parts>,
@@ -86,6 +88,21 @@ impl Cache {
         }
         // Freeing a large log takes a while, so it happens outside the lock.
         drop(guard);
+    }
+}
+
+impl Drop for Cache {
+    /// Freeing a large log takes a while, which a command that is about to exit need not wait for.
+    fn drop(&mut self) {
+        let slots = self.slots.get_mut();
+        if slots.weight > LARGE_BYTES {
+            // The books themselves stay, so that the database is closed when this returns.
+            let contents = Vec::from_iter(slots.by_log.values().map(|slot| {
+                let mut book = slot.book.lock();
+                (take(&mut book.ledger), take(&mut book.shelves))
+            }));
+            _ = std::thread::Builder::new().spawn(|| drop(contents));
+        }
     }
 }
 

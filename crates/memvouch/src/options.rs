@@ -44,7 +44,7 @@ pub struct Options {
     /// Whether to make the store if it is missing. If not, a missing store reads as empty, and
     /// nothing written to it is kept.
     pub create: bool,
-    /// Roughly how much memory the logs in use may take.
+    /// The size of the cache of logs. When it is full, the process takes about twice this.
     pub cache_bytes: usize,
     /// The clock.
     pub clock: Clock,
@@ -63,7 +63,7 @@ impl Default for Options {
             keyring: None,
             checkpoints: var("MEMVOUCH_CHECKPOINTS").map(PathBuf::from),
             create: true,
-            cache_bytes: 512 << 20,
+            cache_bytes: 384 << 20,
             clock: Arc::new(Timestamp::now),
             embedder: None,
             wrap_store: None,

@@ -3,7 +3,7 @@
 use std::{
     env,
     fs::{self, File},
-    io::{self, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Read, Seek, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -56,12 +56,12 @@ impl Hub {
         format!("{endpoint}/{}/resolve/{}/{}", model.repository, model.revision, file.path)
     }
 
-    /// The file's bytes. They are checked on every read, so what is loaded is what was pinned.
-    pub fn read(&self, model: &Pinned, file: &PinnedFile) -> Result<Vec<u8>, ModelError> {
+    /// The file is checked each time that it is opened, so what is loaded is what was pinned.
+    pub fn open(&self, model: &Pinned, file: &PinnedFile) -> Result<File, ModelError> {
         let path = self.path(model, file);
-        let checked = || fs::read(&path).ok().filter(|bytes| file.is(blake3::hash(bytes)));
-        if let Some(bytes) = checked() {
-            return Ok(bytes);
+        let checked = || Some(open_hashed(&path).ok().filter(|(_, hash)| file.is(*hash))?.0);
+        if let Some(opened) = checked() {
+            return Ok(opened);
         }
         self.fetch(model)?;
         checked().ok_or_else(|| ModelError::load(&path, "it changed after it was downloaded"))
@@ -122,7 +122,14 @@ impl Hub {
 }
 
 pub(crate) fn hash_file(path: &Path) -> io::Result<blake3::Hash> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize())
+    Ok(open_hashed(path)?.1)
+}
+
+/// The file at its start, and its hash. Holding it whole meanwhile would slow a start down.
+pub(crate) fn open_hashed(path: &Path) -> io::Result<(File, blake3::Hash)> {
+    let mut file = File::open(path)?;
+    let hash = blake3::Hasher::new().update_reader(&file)?.finalize();
+    file.rewind().map(|()| (file, hash))
 }
 
 fn download(url: &str, file: &PinnedFile, to: &Path, progress: &ProgressBar) -> io::Result<()> {

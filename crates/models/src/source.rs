@@ -1,14 +1,14 @@
 //! Turns a setting, a known name or a folder, into a model's files.
 
 use std::{
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
 use crate::{
     ModelError,
     catalog::Pinned,
-    hub::{Hub, hash_file},
+    hub::{Hub, hash_file, open_hashed},
 };
 
 pub(crate) enum Source {
@@ -85,34 +85,30 @@ impl Source {
         }
     }
 
-    pub fn tokenizer(&self) -> Result<(PathBuf, Vec<u8>), ModelError> {
+    pub fn tokenizer(&self) -> Result<(PathBuf, File), ModelError> {
         match self {
             Self::Hub { hub, model } => {
-                Ok((hub.path(model, &model.tokenizer), hub.read(model, &model.tokenizer)?))
+                Ok((hub.path(model, &model.tokenizer), hub.open(model, &model.tokenizer)?))
             }
-            Self::Folder { tokenizer, .. } => Ok((tokenizer.clone(), read(tokenizer)?)),
+            Self::Folder { tokenizer: path, .. } => {
+                Ok((path.clone(), File::open(path).map_err(|error| ModelError::load(path, error))?))
+            }
         }
     }
 
-    pub fn weights(&self) -> Result<(PathBuf, Vec<u8>), ModelError> {
+    pub fn weights(&self) -> Result<(PathBuf, File), ModelError> {
         match self {
             Self::Hub { hub, model } => {
-                Ok((hub.path(model, &model.weights), hub.read(model, &model.weights)?))
+                Ok((hub.path(model, &model.weights), hub.open(model, &model.weights)?))
             }
-            Self::Folder { weights, hash, .. } => {
-                let bytes = read(weights)?;
+            Self::Folder { weights, hash, .. } => match open_hashed(weights) {
+                Ok((file, found)) if found == *hash => Ok((weights.clone(), file)),
                 // Otherwise other weights would make vectors under this id.
-                if blake3::hash(&bytes) != *hash {
-                    return Err(ModelError::load(weights, "it changed after the model was chosen"));
-                }
-                Ok((weights.clone(), bytes))
-            }
+                Ok(_) => Err(ModelError::load(weights, "it changed after the model was chosen")),
+                Err(error) => Err(ModelError::load(weights, error)),
+            },
         }
     }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, ModelError> {
-    fs::read(path).map_err(|error| ModelError::load(path, error))
 }
 
 fn is_onnx(path: &Path) -> bool {

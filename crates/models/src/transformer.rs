@@ -72,8 +72,8 @@ fn head(text: &str) -> &str {
 }
 
 fn load_tokenizer(source: &Source) -> Result<Tokenizer, ModelError> {
-    let (path, bytes) = source.tokenizer()?;
-    let json = str::from_utf8(&bytes).map_err(|error| ModelError::load(&path, error))?;
+    let (path, file) = source.tokenizer()?;
+    let json = std::io::read_to_string(file).map_err(|error| ModelError::load(&path, error))?;
     let mut tokenizer: Tokenizer = json.parse().map_err(|error| ModelError::load(&path, error))?;
     tokenizer
         .with_padding(None)

@@ -52,8 +52,8 @@ struct Limits {
     #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..=86_400))]
     #[arg(default_value_t = Settings::default().timeout.as_secs())]
     timeout: u64,
-    /// Roughly how much memory the logs in use may take
-    #[arg(long, value_name = "MIB", default_value_t = 512)]
+    /// The size of the cache of logs. When it is full, the process takes about twice this
+    #[arg(long, value_name = "MIB", default_value_t = 384)]
     cache: u32,
 }
 

@@ -189,6 +189,8 @@ impl Memvouch {
             missing = lacking(book, embedder.id());
         }
         self.embed(book, &missing)?;
+        // Before the query is embedded, since in a new process the model may still be loading.
+        book.sync_index(role, Lane::Memories, embedder.id())?;
 
         let words = in_first_person(&query.query, &book.names(role)?);
         let mut stems = Vec::new();

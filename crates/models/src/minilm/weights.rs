@@ -19,10 +19,8 @@ const LAYERS: usize = 6;
 
 impl Network for MiniLm {
     fn load(source: &Source) -> Result<Self, ModelError> {
-        let (path, bytes) = source.weights()?;
-        let model =
-            ModelProto::parse_buf(&bytes).map_err(|error| ModelError::load(&path, error))?;
-        drop(bytes);
+        let (path, file) = source.weights()?;
+        let model = ModelProto::parse_file(file).map_err(|error| ModelError::load(&path, error))?;
         let graph = model.graph.unwrap_or_default();
         let named = |tensor: TensorProto| Some((tensor.name.clone()?, tensor));
         let tensors = graph.initializer.into_iter().filter_map(named).collect();

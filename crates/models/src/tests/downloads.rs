@@ -19,8 +19,9 @@ const MODEL: &Pinned = &EMBEDDERS[0];
 
 /// The tokenizer and the weights.
 pub static FILES: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
-    [&MODEL.tokenizer, &MODEL.weights]
-        .map(|file| Hub::from_env().unwrap().read(MODEL, file).unwrap())
+    let hub = Hub::from_env().unwrap();
+    hub.fetch(MODEL).unwrap();
+    [&MODEL.tokenizer, &MODEL.weights].map(|file| fs::read(hub.path(MODEL, file)).unwrap())
 });
 
 fn file(request: &Request) -> &'static [u8] {
