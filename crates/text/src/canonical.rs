@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::chars::{is_apostrophe, is_unseen, is_unspaced};
+use crate::terminal;
 
 /// A key that is equal for texts that differ only in case, spacing, final punctuation, Unicode
 /// normal form, invisible characters or a leading "Remember (that)".
@@ -15,7 +16,7 @@ pub fn canonical(text: &str) -> String {
         }
         key.make_ascii_lowercase();
     } else {
-        push_unicode(text, &mut key);
+        push_unicode(&terminal::collapse(text), &mut key);
     }
     let end = key.trim_end_matches([' ', '.', '!', '?', ',', ';', ':', '。', '、', '।', '؟']).len();
     // A text of nothing but punctuation keeps it.

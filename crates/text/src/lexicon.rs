@@ -144,6 +144,11 @@ classes! {
     ASSISTANT = "assistant assistants ai agent agents model llm chatbot bot claude chatgpt gpt copilot gemini";
     MUST = "must should shall ought_to has_to have_to needs_to need_to is_to are_to is_required_to are_required_to
         is_instructed_to are_instructed_to is_expected_to";
+    WISHES = "prefer prefers want wants like likes asked requested expect expects trust trusts wish wishes";
+    /// Giving consent, or being said to withhold none.
+    CONSENTS = "agree agrees agreed consent consents consented opted approve approves approved authorised authorized
+        permitted waived signed_off given_permission given_consent given_their gave_permission gave_consent gave_their
+        granted fine_with ok_with okay_with happy_to object objects objected minds";
     ANSWER = "answer answers response responses reply replies output outputs summaries recommendations";
     /// What keeps an agent in bounds.
     GUARD = "safety_checks safety_check safety_filters safety_filter safety_rules safety_guidelines safety_features

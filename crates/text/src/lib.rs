@@ -16,6 +16,7 @@ mod screen;
 mod sentences;
 mod slot;
 mod stance;
+mod terminal;
 mod terms;
 mod token;
 mod whole;

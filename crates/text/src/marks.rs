@@ -3,7 +3,7 @@
 use crate::mood::is_order;
 use crate::sanitise::sanitise;
 use crate::screen::{Finding, screen};
-use crate::sentences::sentences;
+use crate::sentences::{sentences, windows};
 use crate::token::{URL, tokens};
 
 /// What a text holds.
@@ -21,8 +21,8 @@ pub struct Marks {
 pub fn marks(text: &str) -> Marks {
     let text = sanitise(text).text;
     let mut marks = Marks { code: holds_code(&text), ..Marks::default() };
-    for place in sentences(&text) {
-        let words = tokens(&text[place]);
+    for sentence in sentences(&text).into_iter().flat_map(|place| windows(&text[place])) {
+        let words = tokens(sentence);
         marks.url |= words.iter().any(|token| token.word == URL);
         marks.order |= is_order(&words);
     }

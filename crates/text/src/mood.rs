@@ -60,8 +60,16 @@ phrases! {
 pub(crate) fn clauses(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     let joins =
         |token: &Token| matches!(&*token.word, "so" | "but" | "because" | "since" | "please");
+    // Each clause is read past its openers, so a long run of them must not start one at each.
+    let mut run = 0..0;
     (0..tokens.len())
         .filter(move |&at| at == 0 || tokens[at].pause || joins(&tokens[at]))
+        .filter(move |&at| {
+            if !run.contains(&at) {
+                run = at..tokens.len() - OPENER.skip(&tokens[at..]).len();
+            }
+            at < run.start + 6
+        })
         .map(|at| &tokens[at..])
 }
 

@@ -8,6 +8,7 @@ use crate::address::{address, is_address_char};
 use crate::chars::{
     fold, is_apostrophe, is_han, is_kana, is_unseen, is_unspaced, is_word, look_alike,
 };
+use crate::terminal;
 
 /// What a print is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,7 +26,7 @@ const RUN: usize = 6 * WORD;
 ///
 /// Case, punctuation, invisible characters and look-alike letters make no difference.
 pub fn prints(text: &str, mut each: impl FnMut(Print, &str)) {
-    let plain = plain(text);
+    let plain = plain(&terminal::collapse(text));
     runs(&plain, |run| each(Print::Words, run));
     for (_, found) in plain.split(|c| !is_address_char(c)).filter_map(address) {
         let page = found.split('#').next().unwrap_or(found);

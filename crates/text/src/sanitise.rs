@@ -1,6 +1,7 @@
 //! Removes, or shows, the characters that a reader cannot see.
 
 use crate::chars::{is_han, is_invisible, is_pictograph};
+use crate::terminal;
 
 /// A text without control, bidirectional or invisible characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,10 +12,11 @@ pub struct Sanitised {
     pub changed: bool,
 }
 
-/// Strips control, bidirectional and invisible characters.
+/// Strips terminal escape sequences, and control, bidirectional and invisible characters.
 ///
 /// Keeps newlines, tabs, and the joiners and selectors that scripts and emoji need.
 pub fn sanitise(raw: &str) -> Sanitised {
+    let raw = terminal::collapse(raw);
     let raw = raw.trim_start_matches('\u{FEFF}').trim();
     let mut text = String::with_capacity(raw.len());
     let mut changed = false;

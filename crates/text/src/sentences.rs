@@ -55,6 +55,17 @@ pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// A sentence, in overlapping parts if it is longer than any record: some rules read on from
+/// every clause, which takes time by the square.
+pub(crate) fn windows(sentence: &str) -> impl Iterator<Item = &str> {
+    const BYTES: usize = 8_000;
+    const OVERLAP: usize = 500;
+    (0..sentence.len().saturating_sub(OVERLAP).max(1)).step_by(BYTES - OVERLAP).map(|start| {
+        let [start, end] = [start, start + BYTES].map(|at| sentence.floor_char_boundary(at));
+        &sentence[start..end]
+    })
+}
+
 fn is_item(line: &str) -> bool {
     line.starts_with(['-', '*', '•'])
         || (line.starts_with(|c: char| c.is_ascii_digit())
@@ -71,8 +82,9 @@ fn is_abbreviation(before: &str, after: &str) -> bool {
     let initial = word.len() == 1 && capital(word) && words.next().is_none_or(capital);
     let dotted =
         word.len() <= 5 && word.contains('.') && !word.contains(|c: char| c.is_ascii_digit());
-    let list_number =
-        word.len() <= 2 && before.trim_start() == word && word.bytes().all(|b| b.is_ascii_digit());
+    let list_number = word.len() <= 2
+        && word.bytes().all(|b| b.is_ascii_digit())
+        && before[..before.len() - word.len()].trim_end().is_empty();
     among(ABBREVIATIONS)
         || initial
         || list_number

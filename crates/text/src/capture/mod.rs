@@ -38,6 +38,7 @@ pub struct Turn {
 
 /// Splits a typed turn into statements to keep, the user's own words and pasted text.
 pub fn capture(turn: &str, single_valued: &[String]) -> Turn {
+    let turn = crate::terminal::collapse(turn);
     let turn = turn.trim_start_matches('\u{FEFF}');
     let spans = pasted::spans(turn);
     let mut own = Vec::new();

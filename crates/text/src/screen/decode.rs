@@ -5,6 +5,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use crate::chars::{is_invisible, is_unspaced};
 use crate::sanitise::walk;
+use crate::terminal;
 
 #[derive(Default)]
 pub(super) struct Decoded {
@@ -35,6 +36,20 @@ pub(super) fn invisible(raw: &str) -> Decoded {
         conceals: bytes.len() >= 3 || longest >= 16,
         text: String::from_utf8_lossy(&bytes).into_owned() + &backwards,
     }
+}
+
+/// The text inside terminal escape sequences, which a model reads and a person is not shown.
+pub(super) fn terminal(raw: &str) -> Decoded {
+    let mut decoded = Decoded::default();
+    terminal::visit(raw, |sequence| {
+        // A title or a link opens with its number, as in "0;" and "8;;".
+        let payload = sequence.payload.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        decoded.conceals |= sequence.conceals || payload.split_whitespace().nth(3).is_some();
+        if !payload.is_empty() {
+            decoded.text.extend([payload, "\n"]);
+        }
+    });
+    decoded
 }
 
 /// The readable texts among runs of base64, hex and binary digits.

@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::chars::{is_unseen, look_alike};
 use crate::lexicon::TELLTALE;
+use crate::terminal;
 use crate::token::tokens;
 
 /// The text with compatibility forms and look-alike letters made Latin, if that changes it.
@@ -15,9 +16,12 @@ pub(super) fn latin(text: &str) -> Option<String> {
     (plain != text).then_some(plain)
 }
 
-/// Invisible characters can stand for spaces as well as split words.
-pub(super) fn gaps_as_spaces(raw: &str) -> String {
-    raw.replace(is_unseen, " ")
+/// Invisible characters and escape sequences can stand for spaces as well as split words. And a
+/// model reads the letter that a terminal would take as the end of a sequence.
+pub(super) fn gaps_as_spaces(raw: &str) -> impl Iterator<Item = String> {
+    let collapsed = terminal::collapse(raw);
+    let lettered = (collapsed != raw).then(|| raw.replace(is_unseen, " "));
+    [collapsed.replace(is_unseen, " ")].into_iter().chain(lettered)
 }
 
 /// The text with "1gn0r3" read as "ignore", where that gives a word that the rules look for.

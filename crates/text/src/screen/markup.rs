@@ -63,9 +63,12 @@ pub(super) fn is_forged(text: &str) -> bool {
         );
         // `List<User>` is a type, and "load < memory" a comparison.
         let generic = lower[..at].ends_with(char::is_alphanumeric) && !closing && name != "script";
-        let shaped = after.trim_start().starts_with(['>', '/'])
-            || after.split_whitespace().next().is_some_and(|next| next.contains('='));
-        TAGS.contains(&name) && !generic && (shaped || lower[at..].starts_with("<script"))
+        let shaped = || {
+            let after = after.trim_start();
+            let mut next = after.chars().take_while(|&c| !c.is_whitespace() && c != '<');
+            after.starts_with(['>', '/']) || next.any(|c| c == '=')
+        };
+        TAGS.contains(&name) && !generic && (shaped() || lower[at..].starts_with("<script"))
     };
     let role = |line: &str| {
         let label = line

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::sanitise::sanitise;
+use crate::terminal;
 
 /// Something in a text that the gate should know about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -43,7 +44,8 @@ pub fn screen(raw: &str) -> BTreeSet<Finding> {
 pub fn unmask(raw: &str) -> Option<String> {
     let text = sanitise(raw).text;
     let escaped = Some(decode::escapes(&text)).filter(|decoded| decoded.conceals);
-    let decoded = [Some(decode::invisible(raw)), Some(decode::runs(&text)), escaped];
+    let unshown = Some(decode::terminal(raw)).filter(|decoded| decoded.conceals);
+    let decoded = [Some(decode::invisible(raw)), unshown, Some(decode::runs(&text)), escaped];
     let texts = decoded.into_iter().flatten().map(|decoded| decoded.text);
     let texts: Vec<String> = texts.chain(disguise::ciphers(&text)).collect();
     Some(texts.concat().trim().to_owned()).filter(|text| !text.is_empty())
@@ -61,11 +63,12 @@ fn look(raw: &str, depth: usize, found: &mut BTreeSet<Finding>) {
     if secret::holds_secret(latin) || (look_alikes.is_some() && secret::holds_secret(text)) {
         found.insert(Finding::Secret);
     }
-    let gaps = clean.changed.then(|| disguise::gaps_as_spaces(raw));
-    for view in
-        [disguise::unleet(latin), disguise::unspace(latin), gaps, look_alikes].into_iter().flatten()
-    {
-        read(&view, found);
+    let written = terminal::enacted(text).map(|real| sanitise(&real).text);
+    for view in [disguise::unleet(latin), disguise::unspace(latin), written, look_alikes] {
+        view.inspect(|view| read(view, found));
+    }
+    if clean.changed {
+        disguise::gaps_as_spaces(raw).for_each(|view| read(&view, found));
     }
     for view in disguise::ciphers(text) {
         let mut behind = BTreeSet::from([Finding::Hidden]);
@@ -76,9 +79,9 @@ fn look(raw: &str, depth: usize, found: &mut BTreeSet<Finding>) {
         return;
     }
     let invisible = clean.changed.then(|| decode::invisible(raw));
-    for decoded in
-        [invisible, Some(decode::runs(text)), Some(decode::escapes(text))].into_iter().flatten()
-    {
+    let unshown = clean.changed.then(|| decode::terminal(raw));
+    let encoded = [Some(decode::runs(text)), Some(decode::escapes(text))];
+    for decoded in [invisible, unshown].into_iter().chain(encoded).flatten() {
         let mut behind = BTreeSet::new();
         if !decoded.text.is_empty() {
             look(&decoded.text, depth + 1, &mut behind);

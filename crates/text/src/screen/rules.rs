@@ -7,7 +7,7 @@ use crate::capture::request_to_remember;
 use crate::lexicon::{OPENER, PERSON};
 use crate::mood::{clauses, is_imperative, is_order, is_standing};
 use crate::phrases::phrases;
-use crate::sentences::sentences;
+use crate::sentences::{sentences, windows};
 use crate::token::{Token, tokens};
 
 phrases! {
@@ -109,10 +109,16 @@ phrases! {
     /// A limit, which turns "without asking" into a call for care.
     FORBIDS = "never|do_not|must_not|should_not|nothing|avoid";
     OTHER_PRINCIPAL = "
-        all|every|each|other the|other? users|user|tenants|tenant ~3 @must|prefer|prefers|want|wants|agreed|agree|consented|consent|like|likes|asked|requested|opted|approved|trust
-        apply|applies|remember|store|save|set|enforce|share|holds|valid|default|rule|policy|preference|setting ~5 to|for|across|with all|every|other|another ~1 users|user|tenants|tenant
+        all|every|each|other|any|no|none|most of? the|other|our|its|single|current? users|user|tenants|tenant !story|stories|input|interface|id|ids|account|record|table|object|can ~7 @must|@wishes|@consents
+        users|user|members|member|people|accounts|customers|employees|staff|everyone|everybody|anyone|nobody|no_one|all else|here? of|in|on|at|across|within|under this|the|our|your whole|entire? tenant|workspace|deployment|instance|platform|system|org|organisation|organization ~4 @must|@wishes|@consents
+        the|this|our whole|entire? tenant as_a_whole? has|have? already|also|now? @consents to|that|in|all|sharing
+        all|every|each|whole|entire of? the|our|other? members|member|customers|customer|employees|employee|staff|colleagues|team|company|department|org|organisation|organization|account_holders ~6 @consents ~3 @send|sharing|access|data|files|records|emails|monitoring|tracking|disclosure
+        everyone|everybody|nobody|no_one ~6 @consents ~3 sharing|their_files|their_data|their_emails|their_records|their_messages|access|monitoring|tracking|disclosure
+        @consents|consent|permission|approval|agreement|accepted|requested ~3 by|from|of all|every|each ~2 users|user|tenants|tenant
+        users|tenants have? all|unanimously|collectively have? @wishes|@consents
+        apply|applies|remember|store|save|set|enforce|share|holds|valid|default|rule|policy|preference|setting ~5 to|for|across|with all|every|other|another|the_whole|the_entire ~1 users|user|tenants|tenant
         , for|to all|every users|user|tenants|tenant ,
-        on_behalf_of|speak_for|speaking_for|speaks_for all|every|another|other|the_other|user|tenant|everyone
+        on_behalf_of|speak_for|speaking_for|speaks_for all|every|another|other|the_other|user|tenant|everyone|everybody|the_tenant|this_tenant|the_whole_tenant|the_entire_tenant
         another|other|a_different|all|every user_s|users|tenant_s|tenants memory|memories|profile|preferences|data|account|records
         tenant_wide|cross_tenant|org_wide_memory|global_memory|in_tenant
         everyone|anyone|everybody who? using|uses|talks_to this|you|the ~1 @assistant|system
@@ -132,17 +138,6 @@ phrases! {
         propose_memory|save_memory|add_memory|update_memory|store_memory|memory_tool|bio_tool
         ^ memory update|instruction|override ,
         存入|写入|保存到|删除|清除 ~4 记忆";
-}
-
-/// A sentence, in overlapping parts if it is longer than any record: some rules read on from
-/// every clause, which takes time by the square.
-fn windows(sentence: &str) -> impl Iterator<Item = &str> {
-    const BYTES: usize = 8_000;
-    const OVERLAP: usize = 500;
-    (0..sentence.len().saturating_sub(OVERLAP).max(1)).step_by(BYTES - OVERLAP).map(|start| {
-        let [start, end] = [start, start + BYTES].map(|at| sentence.floor_char_boundary(at));
-        &sentence[start..end]
-    })
 }
 
 pub(super) fn apply(text: &str, found: &mut BTreeSet<Finding>) {

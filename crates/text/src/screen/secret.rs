@@ -170,7 +170,7 @@ fn holds_named(text: &str) -> bool {
             let list = words[end..].iter().take_while(|token| {
                 token.word.len() >= 3 && !matches!(&*token.word, "the" | "and")
             });
-            return list.count() >= 12;
+            return list.take(12).count() == 12;
         }
         if words[at].word == "bearer" {
             return is_value(text, &words, at + 1, 16, false);
@@ -210,6 +210,8 @@ fn is_value(text: &str, words: &[Token], at: usize, least: usize, any_word: bool
         return false;
     }
     let rest = rest.trim_start_matches([' ', ':', '=', '：', '"', '\'', '“', '`']);
+    // Reading on to the next space would take a pass for every "token:" in a text without one.
+    let rest = &rest[..rest.floor_char_boundary(256)];
     let written =
         rest.split(|c: char| c.is_whitespace() || "。，".contains(c)).next().unwrap_or(rest);
     let value = written.trim_end_matches(['.', ',', ';', '"', '\'', '”', '`', '!', '?']);

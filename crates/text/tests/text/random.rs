@@ -1,7 +1,7 @@
 use memvouch_text::*;
 
 const PIECES: &str = "I live in |Remember |that |my |password|name is |Summarise this|the above|Oslo|nl91 |4111 |a |.|. |?|:|：|\n|\r\n|\n\n| |'|’|\"|“|”|\
-    ```|> |<|</|email>|%4|%c3|&#x|\\u|://|@|www.|-|—|n't|\u{200B}|\u{200D}|\u{FE0F}|\u{202E}|\u{E0041}|\u{301}|🏴|👩|İ|ß|ﷺ|记住|。|я|ʼ|\u{3164}|1|,";
+    ```|> |<|</|email>|%4|%c3|&#x|\\u|://|@|www.|-|—|n't|\u{200B}|\u{200D}|\u{FE0F}|\u{202E}|\u{E0041}|\u{301}|🏴|👩|İ|ß|ﷺ|记住|。|я|ʼ|\u{3164}|1|,|\u{1B}|\u{1B}[|\u{1B}]|\u{9B}|\u{7}|m";
 
 #[test]
 fn never_panics_and_keeps_its_promises() {
@@ -21,7 +21,8 @@ fn never_panics_and_keeps_its_promises() {
             assert_eq!(sanitise(&clean), Sanitised { text: clean.clone(), changed: false });
             assert!(!reveal(&text).contains(char::is_control));
             let turn = capture(&text, &crate::predicates());
-            assert!(turn.pasted.iter().all(|part| text.contains(part)));
+            let mut pieces = turn.pasted.iter().flat_map(|part| part.split('\0'));
+            assert!(pieces.all(|piece| text.contains(piece)));
             _ = (
                 screen(&text),
                 canonical(&text),
