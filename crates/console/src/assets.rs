@@ -1,11 +1,9 @@
 //! The style sheet, the script and the icon, which are part of the binary.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use axum::{Router, http::header, routing::get};
 use ring::digest;
-
-use crate::Console;
 
 const STYLE: &str = concat!(
     include_str!("../assets/base.css"),
@@ -30,7 +28,7 @@ pub fn address(name: &str) -> String {
     format!("/assets/{name}?v={}", *VERSION)
 }
 
-pub fn routes() -> Router<Arc<Console>> {
+pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     ASSETS.into_iter().fold(Router::new(), |routes, (name, media_type, content)| {
         let headers =
             [(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, "max-age=86400")];

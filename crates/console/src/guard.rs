@@ -9,7 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use crate::{Console, view::layout};
+use crate::{layout, request::host};
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -27,8 +27,8 @@ const HEADERS: [(&str, &str); 6] = [
     ("cross-origin-resource-policy", "same-origin"),
 ];
 
-pub async fn guard(State(console): State<Arc<Console>>, request: Request, next: Next) -> Response {
-    let host = host(&request).filter(|host| is_allowed(host, &console.allowed_hosts));
+pub async fn guard(State(allowed): State<Arc<[String]>>, request: Request, next: Next) -> Response {
+    let host = host(&request).filter(|host| is_allowed(host, &allowed));
     let reads = matches!(*request.method(), Method::GET | Method::HEAD);
     let mut response = match host {
         None => {
@@ -47,14 +47,6 @@ pub async fn guard(State(console): State<Arc<Console>>, request: Request, next: 
     }
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
-}
-
-/// The host that a request was sent to. HTTP/2 has it in the URI.
-pub fn host(request: &Request) -> Option<Authority> {
-    match request.headers().get(header::HOST) {
-        Some(host) => host.as_bytes().try_into().ok(),
-        None => request.uri().authority().cloned(),
-    }
 }
 
 /// Any other name could be an attacker's, pointed at this address to read pages as their own.

@@ -5,7 +5,7 @@ use maud::Markup;
 use memvouch::Error;
 use url::form_urlencoded;
 
-use crate::view::{layout::Section, words::sentence};
+use crate::{view::sections::Section, words::sentence};
 
 pub enum Reply {
     Page(Page),
@@ -18,6 +18,7 @@ pub enum Reply {
     },
 }
 
+#[derive(Default)]
 pub struct Page {
     pub section: Option<Section>,
     pub title: String,
@@ -31,14 +32,7 @@ pub struct Page {
 
 impl Page {
     pub fn new(section: impl Into<Option<Section>>, title: impl Into<String>) -> Self {
-        Self {
-            section: section.into(),
-            title: title.into(),
-            lead: None,
-            tools: None,
-            body: Markup::default(),
-            status: StatusCode::OK,
-        }
+        Self { section: section.into(), title: title.into(), ..Self::default() }
     }
 
     pub fn lead(self, lead: impl maud::Render) -> Self {

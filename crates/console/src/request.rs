@@ -4,12 +4,10 @@ use std::{fmt::Display, str::FromStr};
 
 use axum::{
     extract::Request,
-    http::{HeaderMap, Method, Uri, header},
+    http::{HeaderMap, HeaderName, Method, Uri, header, uri::Authority},
 };
 use memvouch::{Error, Result};
 use url::form_urlencoded;
-
-use crate::guard;
 
 const FORM_BYTES_MAX: usize = 256 << 10;
 
@@ -17,14 +15,16 @@ pub struct Sent {
     pub method: Method,
     uri: Uri,
     headers: HeaderMap,
-    port: Option<u16>,
+    /// Cookies ignore ports, so each console on a machine ends their names in its own.
+    port: String,
     /// Those of the form, then those of the query.
     fields: Vec<(String, String)>,
 }
 
 impl Sent {
     pub async fn read(request: Request) -> Result<Self> {
-        let port = guard::host(&request).and_then(|host| host.port_u16());
+        let port = host(&request).and_then(|host| host.port_u16());
+        let port = port.map(|port| format!("-{port}")).unwrap_or_default();
         let (head, body) = request.into_parts();
         let too_large = |_| Error::Invalid("that form is cut short, or over 256 KiB".into());
         let form = axum::body::to_bytes(body, FORM_BYTES_MAX).await.map_err(too_large)?;
@@ -91,6 +91,11 @@ impl Sent {
         link(self.uri.path(), &kept.chain(changes.iter().copied()).collect::<Vec<_>>())
     }
 
+    /// Where to return to: this page or, from a form, the page that sent it.
+    pub fn here(&self) -> &str {
+        if self.method == Method::POST { self.back() } else { self.address() }
+    }
+
     pub fn cookie(&self, name: &str) -> Option<&str> {
         let lines = self.headers.get_all(header::COOKIE).iter();
         let pairs = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
@@ -98,20 +103,27 @@ impl Sent {
         pairs.find(|pair| pair.0 == name).map(|pair| pair.1)
     }
 
-    /// Cookies ignore ports, so each console on a machine names its own.
-    pub fn cookie_name(&self, purpose: &str) -> String {
-        let port = self.port.map(|port| format!("-{port}")).unwrap_or_default();
-        format!("memvouch-{purpose}{port}")
+    /// A cookie that [`Sent::set_cookie`] set.
+    pub fn own_cookie(&self, purpose: &str) -> Option<&str> {
+        self.cookie(&format!("memvouch-{purpose}{}", self.port))
     }
 
-    /// A `Set-Cookie` value that lasts until the browser closes. An empty one ends the cookie.
-    pub fn set_cookie(&self, purpose: &str, value: &str) -> String {
+    /// A cookie that lasts until the browser closes. An empty one ends the cookie.
+    pub fn set_cookie(&self, purpose: &str, value: &str) -> (HeaderName, String) {
         let origin = self.headers.get(header::ORIGIN);
         let over_tls = origin.is_some_and(|origin| origin.as_bytes().starts_with(b"https://"));
         let secure = if over_tls { "; Secure" } else { "" };
         let end = if value.is_empty() { "; Max-Age=0" } else { "" };
-        let name = self.cookie_name(purpose);
-        format!("{name}={value}; Path=/; HttpOnly; SameSite=Lax{secure}{end}")
+        let cookie = format!("memvouch-{purpose}{}={value}", self.port);
+        (header::SET_COOKIE, format!("{cookie}; Path=/; HttpOnly; SameSite=Lax{secure}{end}"))
+    }
+}
+
+/// The host that a request was sent to. HTTP/2 has it in the URI.
+pub fn host(request: &Request) -> Option<Authority> {
+    match request.headers().get(header::HOST) {
+        Some(host) => host.as_bytes().try_into().ok(),
+        None => request.uri().authority().cloned(),
     }
 }
 

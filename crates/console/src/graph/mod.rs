@@ -14,9 +14,9 @@ use crate::{
         parts::{panel, panel_with, table},
         records::EXCERPT_CHARS,
         text::{owner, words_of},
-        words::{count, label},
     },
     visit::Visit,
+    words::{count, label},
 };
 use layout::{Layout, lay_out};
 use nodes::{Kind, Node};

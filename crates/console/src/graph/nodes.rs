@@ -7,10 +7,8 @@ use memvouch::{
 
 use crate::{
     request::link,
-    view::{
-        records::Reader,
-        words::{self, label},
-    },
+    view::records::Reader,
+    words::{self, label},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -10,14 +10,14 @@ use crate::{
     request::link,
     view::{
         details::related,
-        layout::{ALERTS, TRACE},
         paging::Paging,
         parts::{Tab, badge, button, empty, panel_with, tabs},
         records::Reader,
+        sections::{ALERTS, TRACE},
         text::{name, owner, text},
-        words::{count, label, number},
     },
     visit::Visit,
+    words::{count, label, number},
 };
 
 const ALERTS_PER_PAGE: usize = 20;

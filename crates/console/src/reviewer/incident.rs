@@ -10,14 +10,14 @@ use crate::{
     graph::graph,
     reply::{Notice, Page, Reply},
     view::{
-        layout::{INCIDENTS, TRACE},
         paging::{PAGE_SIZE, Paging},
         parts::{badge, button, empty, panel, table},
         records::{self, EXCERPT_CHARS, Reader, and_more},
+        sections::{INCIDENTS, TRACE},
         text::{name, owner, words_of},
-        words::{count, label, number},
     },
     visit::Visit,
+    words::{count, label, number},
 };
 
 const STEPS: u8 = 7;

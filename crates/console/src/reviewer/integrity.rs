@@ -6,14 +6,14 @@ use memvouch::{Result, Verification, overview::Overview};
 use crate::{
     reply::{Page, Reply},
     view::{
-        layout::INTEGRITY,
         paging::PAGE_SIZE,
         parts::{button, callout, empty, figures, panel, table},
         records::and_more,
+        sections::INTEGRITY,
         text::{owner, text},
-        words::count,
     },
     visit::Visit,
+    words::count,
 };
 
 /// What reading the logs has found so far, as a link to the full check.

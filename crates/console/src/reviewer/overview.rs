@@ -12,12 +12,12 @@ use crate::{
     request::link,
     view::{
         chart::{Chart, Periods, strip},
-        layout::OVERVIEW,
         parts::{Tab, figures, panel, panel_with, tabs},
+        sections::OVERVIEW,
         text::excerpt,
-        words::{self, count, label, number},
     },
     visit::Visit,
+    words::{self, count, label, number},
 };
 
 const SOURCES_SHOWN: usize = 5;

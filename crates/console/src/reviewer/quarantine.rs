@@ -8,13 +8,13 @@ use crate::{
     request::link,
     view::{
         held::Queue,
-        layout::QUARANTINE,
         parts::{button, empty},
         records::{self, Reader},
+        sections::QUARANTINE,
         text::owner,
-        words::{count, number, sentence},
     },
     visit::Visit,
+    words::{count, number, sentence},
 };
 
 pub fn list(visit: &Visit) -> Result<Reply> {

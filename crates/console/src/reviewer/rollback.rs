@@ -10,13 +10,13 @@ use super::{
 use crate::{
     reply::{Notice, Page, Reply},
     view::{
-        layout::TIMELINE,
         parts::{empty, figures},
         records::{self, Reader},
+        sections::TIMELINE,
         text::owner,
-        words::count,
     },
     visit::Visit,
+    words::count,
 };
 
 /// Rolls back what the request names. Returns the moment, the report and the page to go on to.

@@ -10,13 +10,13 @@ use crate::{
     request::link,
     view::{
         chart::{Chart, Periods},
-        layout::TIMELINE,
         paging::{PAGE_SIZE, Paging, cursor_links},
         parts::{Tab, callout, empty, panel_with, tabs, withheld},
         records::{self, Reader},
-        words::sentence,
+        sections::TIMELINE,
     },
     visit::Visit,
+    words::sentence,
 };
 
 const MOMENT_DEFAULT: &str = "1 day ago";

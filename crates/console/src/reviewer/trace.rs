@@ -12,13 +12,13 @@ use crate::{
     view::{
         chart::Periods,
         details, icons,
-        layout::TRACE,
         parts::{callout, empty, figures, panel},
         records::{self, Reader},
+        sections::TRACE,
         text::{name, owner},
-        words::count,
     },
     visit::Visit,
+    words::count,
 };
 
 /// A typed `target` may be any id. A `source` is never read as one: an outsider chose its name.

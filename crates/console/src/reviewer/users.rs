@@ -8,13 +8,13 @@ use crate::{
     reply::{Notice, Page, Reply},
     request::link,
     view::{
-        layout::TIMELINE,
         paging::{PAGE_SIZE, Paging},
         parts::{badge, button, empty, panel, table},
+        sections::TIMELINE,
         text::{name, owner},
-        words::number,
     },
     visit::Visit,
+    words::number,
 };
 
 const SNAPSHOTS_SHOWN: usize = 5;

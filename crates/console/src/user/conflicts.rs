@@ -7,10 +7,10 @@ use crate::{
     reply::{Notice, Page, Reply},
     request::link,
     view::{
-        layout::CONFLICTS,
         paging::Paging,
         parts::{button, empty, panel_with},
         records::{self, Reader},
+        sections::CONFLICTS,
     },
     visit::Visit,
 };

@@ -8,10 +8,10 @@ use memvouch::Result;
 use crate::{
     reply::{Page, Reply},
     view::{
-        layout::{DATA, HISTORY},
         paging::{PAGE_SIZE, Paging},
         parts::{empty, figures, panel},
         records::{self, Reader},
+        sections::{DATA, HISTORY},
     },
     visit::Visit,
 };

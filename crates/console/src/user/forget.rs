@@ -6,13 +6,13 @@ use memvouch::{Error, Report, Result, Run};
 use crate::{
     reply::{Notice, Page, Reply},
     view::{
-        layout::{DATA, MEMORY},
         paging::PAGE_SIZE,
         parts::{callout, panel},
         records::{self, Reader},
-        words::count,
+        sections::{DATA, MEMORY},
     },
     visit::Visit,
+    words::count,
 };
 
 pub fn preview(visit: &Visit) -> Result<Reply> {

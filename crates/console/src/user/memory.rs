@@ -10,13 +10,13 @@ use crate::{
     request::link,
     view::{
         icons,
-        layout::{EXPIRING, MEMORY},
         paging::{PAGE_SIZE, Paging, cursor_links},
         parts::{Tab, callout, empty, tabs, withheld},
         records::{self, Reader},
-        words::{self, label},
+        sections::{EXPIRING, MEMORY},
     },
     visit::Visit,
+    words::{self, label},
 };
 
 pub fn list(visit: &Visit) -> Result<Reply> {

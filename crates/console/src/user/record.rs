@@ -9,12 +9,12 @@ use crate::{
     reply::{Notice, Page, Reply},
     view::{
         details,
-        layout::MEMORY,
         parts::{button, callout, panel},
         records::{self, Reader},
-        words::{because, sentence},
+        sections::MEMORY,
     },
     visit::Visit,
+    words::{because, sentence},
 };
 
 /// Typed text that was not kept, handed back with the reason.

@@ -9,12 +9,12 @@ use crate::{
     view::{
         details::related,
         held::Queue,
-        layout::WAITING,
         parts::{button, empty},
         records::{self, Reader},
-        words::{because, count, number, sentence},
+        sections::WAITING,
     },
     visit::Visit,
+    words::{because, count, number, sentence},
 };
 
 pub fn list(visit: &Visit) -> Result<Reply> {
@@ -78,19 +78,10 @@ fn as_shown(record: &Record) -> String {
 }
 
 pub fn buttons(visit: &Visit, record: &Record) -> Markup {
+    let confirm = link("/waiting/confirm", &[("shown", &as_shown(record))]);
+    let dismiss = link("/waiting/dismiss", &[("id", &record.id.to_string())]);
     html! {
-        (button(
-            visit,
-            &link("/waiting/confirm", &[("shown", &as_shown(record))]),
-            "small",
-            "Confirm",
-        ))
-        (button(
-            visit,
-            &link("/waiting/dismiss", &[("id", &record.id.to_string())]),
-            "small",
-            "Dismiss",
-        ))
+        (button(visit, &confirm, "small", "Confirm")) (button(visit, &dismiss, "small", "Dismiss"))
     }
 }
 

@@ -4,8 +4,8 @@ use jiff::{Span, Unit, ZonedDateTimeRound};
 use maud::{Markup, html};
 use memvouch::{Outcome, Timestamp, overview::Writes};
 
-use super::{
-    time::Clock,
+use crate::{
+    clock::Clock,
     words::{self, number},
 };
 

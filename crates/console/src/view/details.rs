@@ -7,9 +7,8 @@ use super::{
     parts::panel,
     records::{self, EXCERPT_CHARS, Reader},
     text::{name, text, words_of},
-    time::Clock,
-    words::label,
 };
+use crate::{clock::Clock, words::label};
 
 /// How many related records a page quotes.
 const RELATED_MAX: usize = 5;

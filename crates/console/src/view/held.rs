@@ -9,9 +9,11 @@ use memvouch::{
 use super::{
     paging::{PAGE_SIZE, Paging},
     records,
+};
+use crate::{
+    visit::Visit,
     words::{count, number},
 };
-use crate::visit::Visit;
 
 const GROUPS_PER_PAGE: usize = 10;
 /// So that a flood from one source does not bury the others.

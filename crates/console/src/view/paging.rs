@@ -5,8 +5,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 use memvouch::Result;
 
-use super::words::number;
-use crate::visit::Visit;
+use crate::{visit::Visit, words::number};
 
 pub const PAGE_SIZE: usize = 50;
 

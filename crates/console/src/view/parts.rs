@@ -2,11 +2,11 @@
 
 use maud::{Markup, Render, html};
 
-use super::{
-    icons::Icon,
+use super::icons::Icon;
+use crate::{
+    visit::Visit,
     words::{count, number},
 };
-use crate::visit::Visit;
 
 pub fn badge(tone: &str, label: impl Render) -> Markup {
     html! { span class={ "badge " (tone) } { (label) } }

@@ -10,11 +10,13 @@ use super::{
     paging::{PAGE_SIZE, Paging},
     parts::{badge, panel, table},
     text::{name, owner, text, words_of},
-    time::Clock,
-    words::{self, count, label, number},
 };
 
-use crate::visit::Visit;
+use crate::{
+    clock::Clock,
+    visit::Visit,
+    words::{self, count, label, number},
+};
 
 /// How much of a text a table shows.
 pub const EXCERPT_CHARS: usize = 200;

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use memvouch::{TimeZone, Timestamp};
 
-use super::words::count;
+use crate::words::count;
 
 pub struct Clock {
     pub now: Timestamp,

@@ -3,51 +3,15 @@
 use maud::{DOCTYPE, Markup, html};
 use memvouch::reveal;
 
-use super::{
-    icons::{self, Icon},
-    parts::callout,
-    text::excerpt,
-};
 use crate::{
     assets,
     reply::{Notice, Page},
+    view::{icons, parts::callout, sections::*, text::excerpt},
     visit::Visit,
 };
 
 /// The menu is on every page, so it counts no further than this.
 const COUNT_MAX: usize = 99;
-
-/// An entry of the menu.
-#[derive(Clone, Copy)]
-pub struct Section {
-    pub address: &'static str,
-    pub name: &'static str,
-    pub icon: Icon,
-}
-
-macro_rules! sections {
-    ($($section:ident: $address:literal, $name:literal, $icon:ident;)+) => {$(
-        pub const $section: Section = Section {
-            address: $address, name: $name, icon: icons::$icon
-        };
-    )+};
-}
-
-sections! {
-    MEMORY: "/memory", "My memory", BOOKMARK;
-    WAITING: "/waiting", "Waiting for you", INBOX;
-    CONFLICTS: "/conflicts", "Conflicts", FORK;
-    EXPIRING: "/expiring", "About to expire", HOURGLASS;
-    HISTORY: "/history", "History", CLOCK;
-    DATA: "/data", "Export or erase", DOWNLOAD;
-    OVERVIEW: "/overview", "Overview", BARS;
-    QUARANTINE: "/quarantine", "Quarantine", LOCK;
-    ALERTS: "/alerts", "Alerts", BELL;
-    TRACE: "/trace", "Provenance", TREE;
-    INCIDENTS: "/incidents", "Incidents", FLAG;
-    TIMELINE: "/timeline", "Timeline", REWIND;
-    INTEGRITY: "/integrity", "Integrity", SHIELD;
-}
 
 fn document(title: &str, body: Markup) -> Markup {
     html! {

@@ -1,0 +1,99 @@
+//! Answering a request, from its cookie to its response.
+
+use axum::{
+    extract::{Request, State},
+    http::{Method, header},
+    response::{AppendHeaders, IntoResponse, Redirect, Response},
+    routing::{MethodFilter, MethodRouter, on},
+};
+use maud::html;
+use memvouch::{Error, Result, TimeZone};
+
+use crate::{
+    clock::Clock,
+    door::Console,
+    layout,
+    reply::{Failure, Notice, Page, Reply},
+    request::{Sent, link},
+    sign_in,
+    visit::Visit,
+};
+
+const NOTICE_COOKIE: &str = "notice";
+/// Set by the console's script.
+const ZONE_COOKIE: &str = "memvouch-zone";
+
+type Handler = fn(&Visit) -> Result<Reply>;
+
+/// A route that reads, for those who are signed in.
+pub fn show(handler: Handler) -> MethodRouter<Console> {
+    blocking(MethodFilter::GET, move |console, sent| visit(console, sent, handler))
+}
+
+/// A route that takes a form, from those who are signed in.
+pub fn act(handler: Handler) -> MethodRouter<Console> {
+    blocking(MethodFilter::POST, move |console, sent| visit(console, sent, handler))
+}
+
+/// A route that answers off the async threads, since the engine's calls block.
+pub fn blocking(
+    method: MethodFilter,
+    answer: impl Fn(Console, Sent) -> Result<Response> + Copy + Send + Sync + 'static,
+) -> MethodRouter<Console> {
+    on(method, move |State(console): State<Console>, request: Request| async move {
+        let answered = async {
+            let sent = Sent::read(request).await?;
+            let answered = tokio::task::spawn_blocking(move || answer(console, sent)).await;
+            answered.map_err(|_| Error::Storage("the console failed".into()))?
+        };
+        answered.await.map_err(|error| {
+            let Failure { status, cause, .. } = (&error).into();
+            (status, layout::refusal(&cause))
+        })
+    })
+}
+
+fn visit(console: Console, sent: Sent, handler: Handler) -> Result<Response> {
+    let credential = sign_in::credential(&sent);
+    let viewer = match console.door.recognise(credential) {
+        Err(Error::Unauthenticated) => {
+            let ended = if credential.is_empty() { "" } else { "yes" };
+            let sign_in = link("/sign-in", &[("back", sent.here()), ("ended", ended)]);
+            return Ok(Redirect::to(&sign_in).into_response());
+        }
+        viewer => viewer?,
+    };
+    let zone = sent.cookie(ZONE_COOKIE).and_then(|name| TimeZone::get(name).ok());
+    let clock = Clock { now: console.engine.now(), zone: zone.unwrap_or(TimeZone::UTC) };
+    let visit = Visit { sent, console, viewer, clock };
+    let allowed = match visit.method {
+        Method::POST => visit.viewer.check_form_token(visit.get("csrf").unwrap_or_default()),
+        _ => Ok(()),
+    };
+    let reply = allowed.and_then(|()| handler(&visit)).unwrap_or_else(|error| {
+        let Failure { status, title, cause } = (&error).into();
+        let page = Page::new(None, title).status(status).lead(cause);
+        page.body(html! { p { a.button href=(visit.back()) { "Go back" } } })
+    });
+    Ok(respond(&visit, reply))
+}
+
+fn respond(visit: &Visit, reply: Reply) -> Response {
+    match reply {
+        Reply::Page(page) => {
+            let notice = visit.own_cookie(NOTICE_COOKIE).and_then(Notice::from_cookie);
+            let shown = AppendHeaders(notice.as_ref().map(|_| visit.set_cookie(NOTICE_COOKIE, "")));
+            (page.status, shown, layout::page(visit, &page, notice.as_ref())).into_response()
+        }
+        Reply::Redirect(address, notice) => {
+            let notice = notice.map(|notice| visit.set_cookie(NOTICE_COOKIE, &notice.to_cookie()));
+            (AppendHeaders(notice), Redirect::to(&address)).into_response()
+        }
+        Reply::Download { name, media_type, body } => {
+            let file = format!("attachment; filename=\"{name}\"");
+            let headers =
+                [(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, &file)];
+            (headers, body).into_response()
+        }
+    }
+}

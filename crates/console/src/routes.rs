@@ -1,0 +1,76 @@
+//! Every address of the console.
+
+use std::sync::Arc;
+
+use axum::{Router, middleware, routing::MethodFilter};
+use memvouch::{Memvouch, Result};
+
+use crate::{
+    answer::{act, blocking, show},
+    assets,
+    door::{Authenticate, Console, Door},
+    guard::guard,
+    reply::Reply,
+    request::no_such_page,
+    reviewer::*,
+    sign_in,
+    user::*,
+    visit::Visit,
+};
+
+/// The console's routes, for users and reviewers who sign in with their tokens.
+///
+/// It answers to loopback's names and to `allowed_hosts`, each a `name` or a `name:port`.
+pub fn router(engine: Memvouch, authenticate: Authenticate, allowed_hosts: Vec<String>) -> Router {
+    routes(Console { engine, door: Door::Tokens(authenticate) }, allowed_hosts)
+}
+
+pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
+    assets::routes()
+        .route("/", show(home))
+        .route("/{unknown}", blocking(MethodFilter::GET, |_, _| Err(no_such_page())))
+        .route("/sign-in", blocking(MethodFilter::GET, sign_in::page))
+        .route("/sign-in", blocking(MethodFilter::POST, sign_in::sign_in))
+        .route("/sign-out", blocking(MethodFilter::POST, sign_in::sign_out))
+        .route("/switch-user", act(sign_in::switch_user))
+        .route("/memory", show(memory::list).merge(act(memory::remember)))
+        .route("/memory/{id}", show(record::show).merge(act(record::edit)))
+        .route("/memory/{id}/keep", act(record::keep))
+        .route("/memory/{id}/forget", show(forget::preview).merge(act(forget::run)))
+        .route("/waiting", show(waiting::list))
+        .route("/waiting/confirm", act(waiting::confirm))
+        .route("/waiting/dismiss", act(waiting::dismiss))
+        .route("/conflicts", show(conflicts::list))
+        .route("/conflicts/{id}", act(conflicts::settle))
+        .route("/expiring", show(memory::expiring))
+        .route("/history", show(data::history))
+        .route("/data", show(data::page))
+        .route("/data/export", show(data::export))
+        .route("/data/erase", show(forget::preview_all).merge(act(forget::run_all)))
+        .route("/overview", show(overview::page))
+        .route("/integrity", show(integrity::page).merge(act(integrity::verify)))
+        .route("/quarantine", show(quarantine::list))
+        .route("/quarantine/release", act(quarantine::release))
+        .route("/quarantine/reject", act(quarantine::reject))
+        .route("/alerts", show(alerts::list))
+        .route("/alerts/{id}/acknowledge", act(alerts::acknowledge))
+        .route("/alerts/{id}/resolve", act(alerts::resolve))
+        .route("/records/{id}", show(trace::record))
+        .route("/trace", show(trace::page))
+        .route("/trace/incident", show(trace::preview).merge(act(incident::run)))
+        .route("/incidents", show(incident::list))
+        .route("/incidents/{id}", show(incident::report).merge(act(incident::resume)))
+        .route("/incidents/{id}/report", show(incident::markdown))
+        .route("/incidents/{id}/scenario", show(incident::scenario))
+        .route("/timeline", show(users::list))
+        .route("/timeline/user", show(timeline::page))
+        .route("/timeline/snapshot", act(users::snapshot))
+        .route("/timeline/rollback", show(rollback::preview).merge(act(rollback::run)))
+        .route_layer(middleware::from_fn_with_state(Arc::from(allowed_hosts), guard))
+        .with_state(console)
+}
+
+fn home(visit: &Visit) -> Result<Reply> {
+    let first = if visit.user().is_ok() { "/memory" } else { "/overview" };
+    Ok(Reply::Redirect(first.into(), None))
+}
