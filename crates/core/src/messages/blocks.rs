@@ -49,7 +49,7 @@ impl Reader {
                 Ok(())
             }
             Value::Array(_) => self.each(content, |reader, block| {
-                reader.marked(block, |reader| reader.block(block, speaker))
+                reader.within(block, |reader| reader.block(block, speaker))
             }),
             _ => Err(self.error("expected a string or an array")),
         }

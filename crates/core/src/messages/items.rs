@@ -28,7 +28,7 @@ impl Reader {
         if has("role") || has("type") {
             self.item(value)
         } else if BODY_FIELDS.into_iter().any(has) {
-            self.marked(value, |reader| reader.body(value))
+            self.within(value, |reader| reader.body(value))
         } else if is_bare_reference(value) && self.recognised {
             self.item(value)
         } else {
@@ -70,7 +70,7 @@ impl Reader {
     }
 
     fn item(&mut self, item: &Value) -> Read {
-        self.marked(item, |reader| {
+        self.within(item, |reader| {
             let kind = match &item["type"] {
                 Value::Null if is_bare_reference(item) => "item_reference",
                 Value::Null => "message",
@@ -124,7 +124,14 @@ impl Reader {
         if content.is_null() {
             return Err(self.error("the message has no `content`"));
         }
-        self.field(message, "content", |reader, content| reader.content(content, channel))
+        self.speaker = match &message["name"] {
+            Value::Null => None,
+            Value::String(name) => Some(name.clone()).filter(|name| !name.is_empty()),
+            id => Some(id.to_string()),
+        };
+        self.field(message, "content", |reader, content| reader.content(content, channel))?;
+        self.speaker = None;
+        Ok(())
     }
 
     fn assistant(&mut self, message: &Value) -> Read {

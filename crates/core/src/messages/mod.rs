@@ -7,16 +7,20 @@
 mod blocks;
 mod items;
 mod reader;
+mod speakers;
 mod text;
+mod time;
 mod tools;
 
 #[cfg(test)]
 mod tests;
 
+use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::Channel;
+use crate::{Channel, json};
 use reader::Reader;
+pub use speakers::{attribute, sole_speaker};
 
 /// One thing that happened in a conversation.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +35,10 @@ pub enum Part {
         url: Option<String>,
         /// The text, or a short stand-in for what is not text.
         text: String,
+        /// When it was written, where the log says.
+        said_at: Option<Timestamp>,
+        /// For text in a user message, that message's `name`. See [`attribute`].
+        speaker: Option<String>,
     },
     /// The model called `propose_memory`.
     Proposal {
@@ -56,7 +64,8 @@ pub fn parse(log: &str) -> Result<Vec<Part>, MessageError> {
         return Err(MessageError { place: "line 1".into(), cause: "the chat log is empty".into() });
     }
     let mut reader = Reader::default();
-    let mut values = serde_json::Deserializer::from_str(log).into_iter::<Value>();
+    let mended = json::mended(log.as_bytes());
+    let mut values = serde_json::Deserializer::from_slice(&mended).into_iter::<Value>();
     let mut end = 0;
     while let Some(value) = values.next() {
         let value = value.map_err(|error| not_json(&error))?;

@@ -1,9 +1,10 @@
 //! The state of one pass over a log: the parts so far, the place, and the host's mark.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{MessageError, Part, text, tools::Calls};
+use super::{MessageError, Part, text, time, tools::Calls};
 use crate::Channel;
 
 pub(super) type Read<T = ()> = Result<T, MessageError>;
@@ -17,6 +18,9 @@ pub(super) struct Reader {
     pub calls: Calls,
     /// Whether anything so far had the shape of a chat log.
     pub recognised: bool,
+    /// The `name` of the user message that is being read.
+    pub speaker: Option<String>,
+    said_at: Option<Timestamp>,
     path: Vec<Step>,
     mark: Option<Mark>,
 }
@@ -49,15 +53,25 @@ impl Reader {
             _ => (channel, name),
         };
         let (name, text) = (name.map(str::to_owned), text.into());
-        self.parts.push(Part::Input { channel, name, url: None, text });
+        let speaker = self.speaker.as_ref().filter(|_| channel == Channel::Typed).cloned();
+        let said_at = self.said_at;
+        self.parts.push(Part::Input { channel, name, url: None, text, said_at, speaker });
     }
 
     pub fn unknown(&mut self, value: &Value) {
         self.input(Channel::Unknown, None, text::readable(value));
     }
 
-    /// Reads a message or block under its mark, if it has one.
-    pub fn marked(&mut self, value: &Value, read: impl FnOnce(&mut Self) -> Read) -> Read {
+    /// Reads a body, message or block under its time and its mark, if it has them.
+    pub fn within(&mut self, value: &Value, read: impl FnOnce(&mut Self) -> Read) -> Read {
+        let outer = self.said_at;
+        self.said_at = time::of(value).or(outer);
+        self.marked(value, read)?;
+        self.said_at = outer;
+        Ok(())
+    }
+
+    fn marked(&mut self, value: &Value, read: impl FnOnce(&mut Self) -> Read) -> Read {
         if value["memvouch"].is_null() {
             return read(self);
         }

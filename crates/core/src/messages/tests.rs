@@ -1,10 +1,11 @@
 use serde_json::{Value, json};
 
-use super::{Part, parse, parts};
+use super::{Part, attribute, parse, parts, sole_speaker};
 use crate::Channel::{self, *};
 
 fn input(channel: Channel, name: Option<&str>, text: &str) -> Part {
-    Part::Input { channel, name: name.map(Into::into), url: None, text: text.into() }
+    let (name, text) = (name.map(Into::into), text.into());
+    Part::Input { channel, name, url: None, text, said_at: None, speaker: None }
 }
 
 fn read(log: Value) -> Vec<Part> {
@@ -296,5 +297,85 @@ fn errors_give_the_place_and_cause() {
     ] {
         let error = parse(log).unwrap_err();
         assert!(error.place == place && error.cause.contains(cause), "{place}: got {error}");
+    }
+}
+
+#[test]
+fn half_an_emoji_does_not_spoil_a_log() {
+    let log = r#"[{"role": "tool", "content": "cut \ud83d"},
+        {"type": "function_call", "name": "propose_memory", "arguments": "{\"text\": \"\\ud83d\"}"}]"#;
+    let proposal = Part::Proposal { arguments: json!({"text": "\u{fffd}"}) };
+    assert_eq!(parse(log).unwrap(), [input(Tool, None, "cut \u{fffd}"), proposal]);
+}
+
+#[test]
+fn a_message_is_dated_by_its_own_time_or_its_conversations() {
+    let times = |log: Value| -> Vec<Option<String>> {
+        let time = |part| match part {
+            Part::Input { said_at, .. } => said_at.map(|time| time.to_string()),
+            Part::Proposal { .. } => None,
+        };
+        read(log).into_iter().map(time).collect()
+    };
+    let said = |field: &str, time: Value| json!({"role": "user", "content": "a", field: time});
+    let noon = || Some("2022-03-04T12:00:00Z".to_owned());
+    for (field, time) in [
+        ("timestamp", json!("2022-03-04T13:00:00+01:00")),
+        ("timestamp", json!("2022-03-04 12:00:00")),
+        ("created_at", json!(1_646_395_200)),
+        ("createdAt", json!(1_646_395_200_000_u64)),
+        ("create_time", json!(1_646_395_200.0)),
+        ("ts", json!("1646395200.000100")),
+        ("date", json!("Fri, 4 Mar 2022 12:00:00 +0000")),
+        ("metadata", json!({"createdAt": "2022-03-04T12:00:00.000Z"})),
+    ] {
+        assert_eq!(times(said(field, time)), [noon()], "{field}");
+    }
+    for time in [json!(0), json!(3.5), json!(-1e300), json!(1e300), json!("noon"), json!("NaN")] {
+        assert_eq!(times(said("time", time)), [None]);
+    }
+    let (dated, undated) = (said("date", json!("2023-01-01")), said("date", Value::Null));
+    let own = || Some("2023-01-01T00:00:00Z".to_owned());
+    assert_eq!(times(json!([dated, undated])), [own(), None]);
+    assert_eq!(
+        times(json!({"created": 1_646_395_200, "messages": [dated, undated]})),
+        [own(), noon()]
+    );
+}
+
+fn group(names: &[&str]) -> Vec<Part> {
+    read(names.iter().map(|name| json!({"role": "user", "name": name, "content": "a"})).collect())
+}
+
+#[test]
+fn only_the_users_own_messages_stay_typed() {
+    for (names, speaker, expected) in [
+        (&["", ""][..], None, &[true, true][..]),
+        (&["", ""], Some("Ana"), &[true, true]),
+        (&["bob", "ana", "", "Ana"], None, &[false, true, false, false]),
+        (&["bob", "ana", "", "Ana"], Some("Ana"), &[false, false, false, true]),
+        (&["", "researcher"], Some(""), &[true, false]),
+        (&["bob"], Some("Ana"), &[false]),
+    ] {
+        let mut parts = group(names);
+        attribute(&mut parts, "ana", speaker).unwrap();
+        for (part, is_users) in parts.iter().zip(expected) {
+            let Part::Input { channel, .. } = part else { panic!() };
+            assert_eq!(*channel, if *is_users { Typed } else { Unknown }, "{names:?} {speaker:?}");
+        }
+    }
+}
+
+#[test]
+fn an_unclear_user_is_an_error_that_names_the_flag() {
+    for (names, count, sole) in [
+        (&["bob", "bob"][..], "1 speaker,", Some("bob")),
+        (&["bob", "eve", "bob"], "2 speakers", None),
+        (&["", "bob"], "2 speakers", None),
+    ] {
+        let mut parts = group(names);
+        let cause = attribute(&mut parts, "ana", None).unwrap_err().cause;
+        assert!(cause.contains(count) && cause.contains("--speaker") && !cause.contains("bob"));
+        assert_eq!(sole_speaker(&parts).as_deref(), sole);
     }
 }

@@ -179,7 +179,9 @@ impl Reader {
 
 fn arguments(call: &Value) -> Value {
     match call.get("arguments").unwrap_or(&call["input"]) {
-        Value::String(json) => serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into()),
+        Value::String(json) => {
+            crate::json::from_slice(json.as_bytes()).unwrap_or_else(|_| json.as_str().into())
+        }
         arguments => arguments.clone(),
     }
 }

@@ -94,7 +94,7 @@ impl Memvouch {
             new_marks.push(mark);
             let is_new = place >= known && !seen.contains(&mark);
             match part {
-                Part::Input { channel, name, url, text } => {
+                Part::Input { channel, name, url, text, .. } => {
                     let channel =
                         if tool::is_own_reply(*channel, text) { Channel::System } else { *channel };
                     let (name, url) = (name.clone(), url.clone());
