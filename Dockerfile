@@ -1,4 +1,4 @@
-# Not built in CI. See docs/deployment.md.
+# Not built in CI. See docs/operating/deployment.md.
 FROM rust:1-bookworm AS build
 WORKDIR /src
 COPY . .

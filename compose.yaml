@@ -1,4 +1,4 @@
-# One server on PostgreSQL, on this machine's loopback. Not run in CI. See docs/deployment.md.
+# One server on PostgreSQL, on this machine's loopback. Not run in CI. See docs/operating/deployment.md.
 services:
   postgres:
     image: postgres:18

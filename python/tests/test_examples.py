@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [
     page
-    for page in [*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")]
+    for page in [*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")]
     if BLOCK.search(page.read_text())
 ]
 

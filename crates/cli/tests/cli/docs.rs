@@ -72,15 +72,15 @@ fn follow(page: &str) {
 
 #[test]
 fn the_runbook_works_as_written() {
-    follow("docs/runbook.md");
+    follow("docs/operating/runbook.md");
 }
 
 #[test]
 fn the_command_line_page_works_as_written() {
-    follow("docs/cli.md");
+    follow("docs/reference/cli.md");
 }
 
 #[test]
 fn the_scenarios_page_works_as_written() {
-    follow("docs/scenarios.md");
+    follow("docs/reference/scenarios.md");
 }
