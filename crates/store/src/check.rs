@@ -8,6 +8,12 @@ const KEY_NAME_BYTES_MAX: usize = 800;
 /// Refuses a batch that would break a constraint, before it can spoil a shared transaction.
 pub(crate) fn batch(batch: &Batch) -> Result<()> {
     let mut last = batch.after.as_ref().map_or(0, |head| head.seq);
+    if batch.keep_from > last {
+        return Err(StoreError::Unusable(format!(
+            "a log that ends at event {last} cannot be kept from event {}",
+            batch.keep_from
+        )));
+    }
     for event in &batch.events {
         if event.seq <= last || i64::try_from(event.seq).is_err() {
             return Err(StoreError::Unusable(format!(

@@ -87,6 +87,9 @@ pub struct Batch {
     pub log: LogId,
     /// The head that the log must still have. `None` deletes all the log's rows first: a restore.
     pub after: Option<Head>,
+    /// Events before this place are deleted; 0 for none. It may not exceed the place of `after`.
+    /// A PostgreSQL role that awaits its schema's migration leaves them in place.
+    pub keep_from: u64,
     /// Bodies to delete, with their tags.
     pub delete: Vec<BodyKey>,
     /// Events to append.

@@ -66,7 +66,11 @@ fn each_repair_in_the_runbook_works() {
     let stray = "INSERT INTO bodies SELECT tenant, user_id, kind, 7, role, sealed FROM bodies WHERE kind = 'vector'";
     for (damage, fault, repair) in [
         (stray, "zombie", "sweep --yes"),
-        ("DELETE FROM tags WHERE user_id = 'ana'", "missing", "sweep --yes"),
+        (
+            "DELETE FROM tags WHERE number IN (SELECT number FROM tag_groups WHERE user_id = 'ana')",
+            "missing",
+            "sweep --yes",
+        ),
         ("DELETE FROM bodies WHERE kind = 'vector'", "missing", "reindex"),
         (
             "UPDATE events SET payload = payload || ' ' WHERE user_id = 'ana' AND seq = 1",

@@ -195,6 +195,7 @@ impl Book {
         Batch {
             log: self.log.clone(),
             after: Some(self.head.clone()),
+            keep_from: 0,
             delete: self.staged.delete.clone(),
             events,
             put: put.collect(),

@@ -58,6 +58,7 @@ fn rows_written_with_the_writer_role_and_no_key_are_never_served() {
             events: Vec::from_iter(with_event.then_some(event)),
             put: from.bodies(&log, &BodyQuery::default()).unwrap(),
             tags: from.tags(&log).unwrap(),
+            keep_from: 0,
             delete: Vec::new(),
             log,
         };

@@ -8,11 +8,14 @@ use postgres_protocol::password::scram_sha_256;
 use crate::{Result, StoreError, check};
 
 /// Applied in order; the schema version is how many have run. Never edit a released one.
-const MIGRATIONS: &[&str] = &[concat!(
-    include_str!("v1_tables.sql"),
-    include_str!("v1_reads.sql"),
-    include_str!("v1_writes.sql"),
-)];
+const MIGRATIONS: &[&str] = &[
+    concat!(
+        include_str!("v1_tables.sql"),
+        include_str!("v1_reads.sql"),
+        include_str!("v1_writes.sql"),
+    ),
+    include_str!("v2.sql"),
+];
 
 /// PostgreSQL cuts longer names short.
 const NAME_BYTES_MAX: usize = 63;
@@ -26,9 +29,11 @@ pub struct Login {
     pub password: Option<String>,
 }
 
-/// Makes sure that the schema is current. Usually it is, and no lock is taken.
+/// Brings the schema up to date. Usually it is, and no lock is taken.
+/// A role that may not migrate works on version 1 too, which only cannot drop old events.
 pub(super) fn prepare(client: &mut Client) -> Result<()> {
-    if version(client)? == MIGRATIONS.len() {
+    let version = version(client)?;
+    if version == MIGRATIONS.len() || (version > 0 && !may_migrate(client)?) {
         return Ok(());
     }
     let mut tx = client.transaction()?;
@@ -39,6 +44,13 @@ pub(super) fn prepare(client: &mut Client) -> Result<()> {
         other => other,
     })?;
     Ok(tx.commit()?)
+}
+
+fn may_migrate(client: &mut Client) -> Result<bool> {
+    let owns = "SELECT FROM pg_class WHERE oid = 'memvouch.events'::regclass
+                AND pg_has_role(relowner, 'USAGE') AND has_schema_privilege(relnamespace, 'CREATE')
+                AND current_setting('transaction_read_only') = 'off'";
+    Ok(!client.query_typed(owns, &[])?.is_empty())
 }
 
 fn version(client: &mut impl GenericClient) -> Result<usize> {
@@ -94,6 +106,7 @@ pub(super) fn setup(client: &mut Client, writer: &Login, reader: &Login) -> Resu
     admit(&mut tx, reader)?;
     tx.batch_execute(&format!(
         "GRANT INSERT ON memvouch.events TO {writer_role};
+         GRANT EXECUTE ON FUNCTION memvouch.drop_events TO {writer_role};
          GRANT INSERT, UPDATE, DELETE ON memvouch.bodies TO {writer_role};
          GRANT INSERT, DELETE ON memvouch.tags TO {writer_role}"
     ))?;
@@ -134,6 +147,7 @@ fn admit(tx: &mut Transaction<'_>, login: &Login) -> Result<String> {
         "GRANT CONNECT ON DATABASE {} TO {role};
          GRANT USAGE ON SCHEMA memvouch TO {role};
          REVOKE ALL ON ALL TABLES IN SCHEMA memvouch FROM {role};
+         REVOKE ALL ON FUNCTION memvouch.drop_events FROM PUBLIC, {role};
          GRANT SELECT ON ALL TABLES IN SCHEMA memvouch TO {role}",
         escape_identifier(&database)
     ))?;

@@ -31,12 +31,15 @@ pub(super) fn is_one_call(batches: &[Batch]) -> bool {
 }
 
 fn call_len(batches: &[Batch]) -> usize {
-    let mut bytes = 0;
+    let (mut bytes, mut drops) = (0, false);
     let has_room = |batch: &&Batch| {
         let before = bytes;
         bytes += batch.events.iter().map(|event| event.payload.len()).sum::<usize>();
         bytes += batch.put.iter().map(|body| body.sealed.len()).sum::<usize>();
-        before < CALL_BYTES_MAX
+        // A call drops events last, which must not reach a log that a later batch has replaced.
+        let in_order = !drops || batch.after.is_some();
+        drops |= batch.keep_from > 0 && batch.after.is_some();
+        before < CALL_BYTES_MAX && in_order
     };
     batches.iter().take(CALL_BATCHES_MAX).take_while(has_room).count()
 }
@@ -103,7 +106,7 @@ fn call(client: &mut Client, batches: &[&Batch], locking: Locking) -> Result<Vec
         batch.put.iter().map(|body| (&body.key, body)).collect::<BTreeMap<_, _>>().into_values()
     });
     let (tag_ends, tags) = flatten(batches, |batch| &batch.tags);
-    let params: [Param<'_>; 23] = [
+    let params: [Param<'_>; 24] = [
         (&locking, Type::TEXT),
         (&column(batches, |batch| &batch.log.tenant), Type::TEXT_ARRAY),
         (&column(batches, |batch| &batch.log.user), Type::TEXT_ARRAY),
@@ -127,11 +130,28 @@ fn call(client: &mut Client, batches: &[&Batch], locking: Locking) -> Result<Vec
         (&column(&tags, |tag| &tag.key.kind), Type::TEXT_ARRAY),
         (&column(&tags, |tag| tag.key.id.cast_signed()), Type::INT8_ARRAY),
         (&column(&tags, |tag| tag.tag.cast_signed()), Type::INT8_ARRAY),
+        (&column(batches, |batch| batch.keep_from.cast_signed()), Type::INT8_ARRAY),
     ];
-    let sql = "SELECT * FROM memvouch.write($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,
-               $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)";
+    let drop = if batches.iter().any(|batch| batch.keep_from > 0) && may_drop(client)? {
+        ", CASE WHEN outcome = 'written' AND $24[i] > 0
+           THEN memvouch.drop_events($2[i], $3[i], $24[i]) END"
+    } else {
+        ""
+    };
+    let sql = format!(
+        "SELECT outcome {drop} FROM memvouch.write($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11,
+         $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)
+         WITH ORDINALITY AS batch (outcome, i)"
+    );
     // This returns only once the server is ready again, and so after any implicit commit.
-    client.query_typed(sql, &params)?.iter().map(|row| Ok(row.try_get(0)?)).collect()
+    client.query_typed(&sql, &params)?.iter().map(|row| Ok(row.try_get(0)?)).collect()
+}
+
+/// Asked each time, because the owner may migrate the schema while this process runs.
+fn may_drop(client: &mut Client) -> Result<bool> {
+    let sql = "SELECT WHERE has_function_privilege(
+               to_regprocedure('memvouch.drop_events(text, text, bigint)'), 'EXECUTE')";
+    Ok(!client.query_typed(sql, &[])?.is_empty())
 }
 
 /// The rows of all batches in one list, and a 0 followed by where each batch's rows end.

@@ -17,7 +17,7 @@ use crate::{Result, StoreError};
 const APPLICATION_ID: i32 = 0x4d56_4348;
 
 /// Applied in order; the schema version is how many have run. Never edit a released one.
-const MIGRATIONS: &[&str] = &[include_str!("v1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("v1.sql"), include_str!("v2.sql")];
 
 /// The first process to open a store reads its whole WAL, so an idle one is kept this short.
 const IDLE_WAL_BYTES_MAX: u64 = 512 * 1024;

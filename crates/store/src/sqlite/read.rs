@@ -40,12 +40,17 @@ macro_rules! reader {
             }
 
             fn tagged(&self, tenant: &str, tag: u64) -> Result<Vec<String>> {
-                let sql = distinct("user_id", "tags", "tenant = ?1 AND tag = ?2");
+                let groups = distinct("number", "tags", "tag = ?2");
+                let sql = format!(
+                    "SELECT user_id FROM ({groups}) CROSS JOIN tag_groups ON number = name
+                     WHERE tenant = ?1"
+                );
                 self.lend(|conn| names(conn, &sql, params![tenant, tag.cast_signed()]))
             }
 
             fn keys_tagged(&self, log: &LogId, tag: u64) -> Result<Vec<BodyKey>> {
-                let sql = "SELECT kind, id FROM tags INDEXED BY tags_by_tag
+                let sql = "SELECT kind, id
+                           FROM tag_groups CROSS JOIN tags INDEXED BY tags_by_tag USING (number)
                            WHERE tenant = ?1 AND user_id = ?2 AND tag = ?3";
                 let params = params![log.tenant, log.user, tag.cast_signed()];
                 self.lend(|conn| select(conn, sql, params, key))
@@ -68,7 +73,9 @@ fn distinct(column: &str, table: &str, filter: &str) -> String {
 }
 
 fn in_any_table(column: &str, filter: &str) -> String {
-    ["events", "bodies", "tags"].map(|table| distinct(column, table, filter)).join(" UNION ALL ")
+    ["events", "bodies", "tag_groups"]
+        .map(|table| distinct(column, table, filter))
+        .join(" UNION ALL ")
 }
 
 fn names(conn: &Connection, sql: &str, params: impl Params) -> Result<Vec<String>> {
@@ -120,7 +127,8 @@ fn bodies(conn: &Connection, log: &LogId, query: &BodyQuery<'_>) -> Result<Vec<B
 }
 
 fn tags(conn: &Connection, log: &LogId) -> Result<Vec<TagRow>> {
-    let sql = "SELECT kind, id, tag FROM tags WHERE tenant = ?1 AND user_id = ?2";
+    let sql = "SELECT kind, id, tag FROM tag_groups CROSS JOIN tags USING (number)
+               WHERE tenant = ?1 AND user_id = ?2";
     select(conn, sql, [&log.tenant, &log.user], |row| {
         Ok(TagRow { key: key(row)?, tag: row.get::<_, i64>(2)?.cast_unsigned() })
     })

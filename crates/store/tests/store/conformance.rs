@@ -39,6 +39,8 @@ on_every_store!(
     agrees_with_the_model,
     starts_empty,
     refuses_a_bad_batch_alone,
+    drops_the_start_of_a_log,
+    takes_large_bodies_in_place_of_many,
     racing_writers_lose_nothing,
     a_fence_holds_commits_but_not_reads,
     a_fence_writes_all_or_nothing,
@@ -63,6 +65,8 @@ fn refuses_a_bad_batch_alone(store: &dyn Store) {
         with_events(vec![event(1), event(1)]),
         with_events(vec![event(0)]),
         with_events(vec![event(u64::MAX)]),
+        Batch { keep_from: 1, ..with_events(vec![event(1), event(2)]) },
+        Batch { keep_from: 1, after: None, ..with_events(vec![event(1), event(2)]) },
         filled(&LogId::new("bad", "nul\0")),
         filled(&LogId::new("bad", &"long".repeat(1000))),
     ];
@@ -70,6 +74,45 @@ fn refuses_a_bad_batch_alone(store: &dyn Store) {
     results.pop().unwrap().unwrap();
     assert_eq!(results.into_iter().map(unusable).count(), bad.len());
     assert_eq!(store.tenants().unwrap(), ["acme"]);
+}
+
+fn drops_the_start_of_a_log(store: &dyn Store) {
+    let bo = LogId::new("acme", "bo");
+    let places = |log| Vec::from_iter(store.events(log, 1, 99).unwrap().iter().map(|e| e.seq));
+    store.commit(&[append(&ana(), 0, 5), append(&bo, 0, 3)]).unwrap();
+
+    let stale = Batch { keep_from: 4, ..append(&ana(), 4, 1) };
+    assert!(matches!(commit(store, stale), Err(StoreError::Conflict)));
+    let spoilt = [Batch { keep_from: 4, ..append(&ana(), 5, 1) }, append(&bo, 9, 1)];
+    assert!(matches!(store.fence("acme").unwrap().commit(&spoilt), Err(StoreError::Conflict)));
+    unusable(commit(store, Batch { keep_from: 6, ..append(&ana(), 5, 1) }));
+    assert_eq!(places(&bo), [1, 2, 3]);
+    assert_eq!(store.events(&ana(), 1, 99).unwrap().len(), 5);
+
+    let log = ana();
+    commit(store, Batch { keep_from: 3, ..append(&log, 5, 1) }).unwrap();
+    assert_eq!(places(&log), [3, 4, 5, 6]);
+    commit(store, Batch { keep_from: 6, ..append(&log, 6, 0) }).unwrap();
+    assert_eq!((places(&log), places(&bo)), (vec![6], vec![1, 2, 3]));
+
+    // A restore may start anywhere, and is out of reach of a drop that came before it.
+    let restore = Batch { after: None, ..append(&log, 1, 6) };
+    let results = store.commit(&[Batch { keep_from: 6, ..append(&log, 6, 1) }, restore]).unwrap();
+    assert!(results.iter().all(Result::is_ok));
+    assert_eq!(places(&log), [2, 3, 4, 5, 6, 7]);
+}
+
+fn takes_large_bodies_in_place_of_many(store: &dyn Store) {
+    let put = (0..500).map(|id| body("text", id, "")).collect();
+    let tags = (0..500).map(|id| tag(id, id)).collect();
+    commit(store, Batch { put, tags, ..append(&ana(), 0, 500) }).unwrap();
+    let put = vec![BodyRow { sealed: vec![7; 2 << 20], ..body("fold", 1, "") }];
+    let delete = (0..500).map(|id| key("text", id)).collect();
+    let fold = Batch { keep_from: 500, delete, put: put.clone(), ..append(&ana(), 500, 1) };
+    commit(store, fold).unwrap();
+    assert!(store.bodies(&ana(), &BodyQuery::default()).unwrap() == put);
+    assert_eq!(store.tags(&ana()).unwrap(), []);
+    assert_eq!(store.events(&ana(), 1, 999).unwrap(), [event(500), event(501)]);
 }
 
 fn racing_writers_lose_nothing(store: &dyn Store) {

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod erasure;
+mod migration;
 mod model;
 mod postgres;
 mod queued;
@@ -39,7 +40,15 @@ fn tag(id: u64, tag: u64) -> TagRow {
 fn append(log: &LogId, had: u64, count: u64) -> Batch {
     let head = if had == 0 { Head::default() } else { Head { seq: had, mac: event(had).mac } };
     let events = (had + 1..=had + count).map(event).collect();
-    Batch { log: log.clone(), after: Some(head), delete: vec![], events, put: vec![], tags: vec![] }
+    Batch {
+        log: log.clone(),
+        after: Some(head),
+        keep_from: 0,
+        delete: vec![],
+        events,
+        put: vec![],
+        tags: vec![],
+    }
 }
 
 /// Starts a log with a row in every table.

@@ -29,6 +29,7 @@ impl Log {
             Some(head) if *head != self.head() => return false,
             Some(_) => {}
         }
+        self.events.retain(|event| event.seq >= batch.keep_from);
         self.bodies.retain(|key, _| !batch.delete.contains(key));
         self.tags.retain(|tag| !batch.delete.contains(&tag.key));
         self.events.extend(batch.events.clone());
@@ -70,6 +71,7 @@ fn any_batch(rng: &mut Rng, model: &Model) -> Batch {
         _ => Some(head),
     };
     let mut seq = after.as_ref().map_or(0, |head| head.seq);
+    let keep_from = if rng.u8(..3) == 0 { rng.u64(..=seq) } else { 0 };
     let events = some(rng, |rng| {
         seq += 1;
         EventRow { payload: name(rng).into(), mac: some(rng, |rng| rng.u8(..)), ..event(seq) }
@@ -80,7 +82,7 @@ fn any_batch(rng: &mut Rng, model: &Model) -> Batch {
         sealed: some(rng, |rng| rng.u8(..)),
     });
     let tags = some(rng, |rng| TagRow { key: any_key(rng), tag: number(rng) });
-    Batch { log, after, delete: some(rng, any_key), events, put, tags }
+    Batch { log, after, keep_from, delete: some(rng, any_key), events, put, tags }
 }
 
 fn write(store: &dyn Store, model: &mut Model, rng: &mut Rng) {
@@ -146,6 +148,10 @@ fn compare(store: &dyn Store, model: &Model, rng: &mut Rng) {
     let digest = number(rng);
     let tagged = users(&|log| log.tags.iter().any(|tag| tag.tag == digest));
     assert_eq!(store.tagged(&id.tenant, digest).unwrap(), tagged);
+    let mut keys = store.keys_tagged(&id, digest).unwrap();
+    keys.sort();
+    let carrying = tags.into_iter().filter(|row| row.tag == digest);
+    assert_eq!(keys, Vec::from_iter(carrying.map(|row| row.key)));
 }
 
 pub fn agrees_with_the_model(store: &dyn Store) {

@@ -9,12 +9,12 @@ use memvouch_store::{Login, Postgres, Reader};
 
 use crate::*;
 
-fn raw(url: &str) -> Client {
+pub fn raw(url: &str) -> Client {
     Client::connect(url, NoTls).unwrap()
 }
 
 #[track_caller]
-fn assert_denied(client: &mut Client, sql: &str, why: &str) {
+pub fn assert_denied(client: &mut Client, sql: &str, why: &str) {
     let error = client.batch_execute(sql).unwrap_err();
     assert_eq!(error.code(), Some(&SqlState::INSUFFICIENT_PRIVILEGE), "{sql}");
     assert_says(error, why);
@@ -27,6 +27,8 @@ fn role_of(url: &str) -> String {
 const INSERT: &str = "SELECT memvouch.enter('acme', 'ana', NULL);
     INSERT INTO memvouch.events VALUES ('acme', 'ana', 9, '', '', '', '')";
 
+pub const DROP: &str = "SELECT memvouch.drop_events('acme', 'ana', 99)";
+
 #[test]
 fn the_reader_only_reads() {
     let Some(database) = Database::create() else { return };
@@ -36,7 +38,7 @@ fn the_reader_only_reads() {
     assert_eq!(store.tenants().unwrap(), ["acme"]);
     assert_says(unusable(commit(&store, append(&ana(), 1, 1))), "permission denied");
     let mut reader = raw(&database.reader_url());
-    for sql in [INSERT, "DELETE FROM memvouch.bodies", "DELETE FROM memvouch.tags"] {
+    for sql in [INSERT, DROP, "DELETE FROM memvouch.bodies", "DELETE FROM memvouch.tags"] {
         assert_denied(&mut reader, sql, "permission denied");
     }
 }
@@ -55,6 +57,10 @@ fn the_writer_cannot_rewrite_history() {
     for sql in ["UPDATE % SET agent = ''", "DELETE FROM %", "TRUNCATE %"] {
         assert_denied(&mut writer, &sql.replace('%', "memvouch.events"), "permission denied");
     }
+    commit(&store, Batch { keep_from: 2, ..append(&ana(), 3, 0) }).unwrap();
+    assert_eq!(store.events(&ana(), 1, 9).unwrap(), [event(2), event(3)]);
+    writer.batch_execute(DROP).unwrap();
+    assert_eq!(store.events(&ana(), 1, 9).unwrap(), [event(3)]);
 }
 
 #[test]

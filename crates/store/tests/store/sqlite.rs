@@ -81,6 +81,20 @@ fn short_lived_processes_keep_the_wal_short() {
 }
 
 #[test]
+fn a_tag_takes_under_sixty_bytes() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("db");
+    let store = Sqlite::open(&file).unwrap();
+    let log = LogId::new("a tenant with a long name", "someone@example.com");
+    let mut rng = fastrand::Rng::with_seed(1);
+    let tags = (0..20_000).map(|_| tag(rng.u64(..), rng.u64(..))).collect();
+    commit(&store, Batch { tags, ..append(&log, 0, 0) }).unwrap();
+    store.scrub().unwrap();
+    let each = fs::metadata(file).unwrap().len() / 20_000;
+    assert!((16..60).contains(&each), "{each}");
+}
+
+#[test]
 fn tampered_values_come_back_altered_or_as_damage() {
     let dir = tempfile::tempdir().unwrap();
     let file = dir.path().join("db");
@@ -91,7 +105,7 @@ fn tampered_values_come_back_altered_or_as_damage() {
         &file,
         "UPDATE events SET payload = CAST(x'ff' AS TEXT) WHERE user_id = 'ana';
          UPDATE bodies SET role = CAST(x'fe' AS TEXT) WHERE user_id = 'ana';
-         UPDATE tags SET user_id = CAST(x'fd' AS TEXT) WHERE user_id = 'ana';
+         UPDATE tag_groups SET user_id = CAST(x'fd' AS TEXT) WHERE user_id = 'ana';
          UPDATE events SET seq = -1 WHERE user_id = 'bo';
          CREATE TRIGGER lose BEFORE INSERT ON events BEGIN SELECT raise(IGNORE); END",
     );
