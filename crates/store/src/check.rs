@@ -5,6 +5,9 @@ use crate::{Batch, Result, StoreError};
 /// Three names this long still fit an entry of a PostgreSQL index.
 const KEY_NAME_BYTES_MAX: usize = 800;
 
+/// A store with less room than this counts as full.
+pub(crate) const ROOM_BYTES_MIN: usize = 1 << 20;
+
 /// Refuses a batch that would break a constraint, before it can spoil a shared transaction.
 pub(crate) fn batch(batch: &Batch) -> Result<()> {
     let mut last = batch.after.as_ref().map_or(0, |head| head.seq);

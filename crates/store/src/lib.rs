@@ -25,10 +25,10 @@ pub enum StoreError {
     /// The write queue is full or closing. Nothing was written.
     #[error("the write queue is full")]
     Busy,
-    /// The database's own structure is damaged.
+    /// The database says that its files are damaged, or holds a value that no store writes.
     #[error("the database is damaged: {0}")]
     Corrupt(String),
-    /// The location is not a store that this release can open.
+    /// The location is not a store that this release can open, or it refused a statement.
     #[error("{0}")]
     Unusable(String),
     /// The database failed or is out of reach. A commit may or may not have landed.
@@ -87,6 +87,12 @@ pub trait Store: Reader + Send + Sync {
 
     /// A view of one instant, which does not hold writers back.
     fn snapshot(&self) -> Result<Box<dyn Reader + '_>>;
+
+    /// Fails if a commit could not be written now: the disk is full, say, or the database is
+    /// read-only. It waits for no writer and changes no row.
+    fn check_writable(&self) -> Result<()> {
+        self.commit(&[]).map(drop)
+    }
 
     /// Clears deleted rows out of the database's files, as far as it can.
     /// Returns a sentence on what may remain and for how long, or `None` if nothing does.

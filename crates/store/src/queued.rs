@@ -215,6 +215,10 @@ impl Store for Queued {
         self.inner.snapshot()
     }
 
+    fn check_writable(&self) -> Result<()> {
+        self.inner.check_writable()
+    }
+
     fn scrub(&self) -> Result<Option<String>> {
         self.inner.scrub()
     }

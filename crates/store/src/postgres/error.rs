@@ -16,11 +16,11 @@ impl From<postgres::Error> for StoreError {
                 "PostgreSQL refused this role ({message}): use the writer role, or run \
                  `memvouch setup` as the database's owner"
             )),
-            // Bad data, a failed login, no such database, a limit passed.
-            ("22" | "28" | "3D" | "54", _) => Self::Unusable(format!("PostgreSQL: {message}")),
-            // The statements are fixed and batches are checked, so a broken constraint or a
-            // missing object means that the schema was altered.
-            ("23" | "3F" | "42", _) | (_, "XX001" | "XX002") => Self::Corrupt(message),
+            // Bad data, a broken constraint, a failed login, a missing object, a limit passed.
+            ("22" | "23" | "28" | "3D" | "3F" | "42" | "54", _) => {
+                Self::Unusable(format!("PostgreSQL: {message}"))
+            }
+            (_, "XX001" | "XX002") => Self::Corrupt(message),
             _ => Self::Failed(message),
         }
     }

@@ -11,6 +11,7 @@ mod write;
 use std::cell::RefCell;
 use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
 use postgres::Client;
@@ -23,7 +24,13 @@ use self::read::Lend;
 pub use self::schema::Login;
 pub(crate) use self::target::Target;
 use self::write::Locking;
-use crate::{Batch, Fence, Reader, Result, Store};
+use crate::{Batch, Fence, Reader, Result, Store, StoreError};
+
+/// A writer checks the head after it has the lock, so each statement needs a new snapshot.
+/// The keepalives free the locks of a client that has vanished.
+const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '60s';
+    SET LOCAL tcp_keepalives_idle = 10; SET LOCAL tcp_keepalives_interval = 5;
+    SET LOCAL tcp_keepalives_count = 3";
 
 /// A store in a PostgreSQL database, which any number of processes may share.
 ///
@@ -36,6 +43,8 @@ pub struct Postgres {
     commits: Pool,
     unfenced: Pool,
     fences: Pool,
+    /// A commit has failed since the last trial write, perhaps for want of room.
+    in_doubt: AtomicBool,
 }
 
 impl Postgres {
@@ -49,6 +58,7 @@ impl Postgres {
             commits: Pool::new(&target, 4, None),
             unfenced: Pool::new(&target, 1, None),
             fences: Pool::new(&target, 4, None),
+            in_doubt: AtomicBool::new(false),
             target,
         })
     }
@@ -58,6 +68,25 @@ impl Postgres {
     pub fn setup(admin_url: &str, writer: &Login, reader: &Login) -> Result<()> {
         let mut admin = Connection::open(&Arc::new(Target::parse(admin_url)?))?;
         apart(|| schema::setup(&mut admin, writer, reader))
+    }
+
+    fn commit_in_one_call(
+        &self,
+        mut conn: PooledConnection<Dialer>,
+        batches: &[Batch],
+        locking: Locking,
+    ) -> Result<Vec<Result<()>>> {
+        if conn.reads_committed {
+            return self.noted(conn.watch(|client| write::apply(client, batches, locking)));
+        }
+        let mut writing = Writing::begin(conn)?;
+        let results = self.noted(write::apply(&mut writing.conn, batches, locking))?;
+        writing.finish().map(|()| results)
+    }
+
+    fn noted<T>(&self, written: Result<T>) -> Result<T> {
+        self.in_doubt.fetch_or(matches!(written, Err(StoreError::Failed(_))), Relaxed);
+        written
     }
 }
 
@@ -75,13 +104,13 @@ impl Lend for Postgres {
 
 impl Store for Postgres {
     fn commit(&self, batches: &[Batch]) -> Result<Vec<Result<()>>> {
-        let mut conn = self.commits.get()?;
+        let conn = self.commits.get()?;
         if write::is_one_call(batches) {
-            return conn.watch(|client| write::apply(client, batches, Locking::Wait));
+            return self.commit_in_one_call(conn, batches, Locking::Wait);
         }
         let mut writing = Writing::begin(conn)?;
         write::lock(&mut writing.conn, batches.iter())?;
-        let results = write::apply(&mut writing.conn, batches, Locking::Held)?;
+        let results = self.noted(write::apply(&mut writing.conn, batches, Locking::Held))?;
         writing.finish().map(|()| results)
     }
 
@@ -89,7 +118,7 @@ impl Store for Postgres {
         if !write::is_one_call(batches) {
             return self.commit(batches);
         }
-        self.unfenced.get()?.watch(|client| write::apply(client, batches, Locking::Skip))
+        self.commit_in_one_call(self.unfenced.get()?, batches, Locking::Skip)
     }
 
     fn fence(&self, tenant: &str) -> Result<Box<dyn Fence + '_>> {
@@ -103,6 +132,17 @@ impl Store for Postgres {
         let mut conn = Connection::open(&self.target)?;
         conn.batch_execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT 1")?;
         Ok(Box::new(Snapshot(RefCell::new(conn))))
+    }
+
+    /// SQL cannot ask for free space, and a trial write leaves dead rows, so one is made only
+    /// after a commit has failed.
+    fn check_writable(&self) -> Result<()> {
+        self.lend(write::check_allowed)?;
+        if self.in_doubt.load(Relaxed) {
+            write::try_room(&mut Writing::begin(self.reads.get()?)?.conn)?;
+            self.in_doubt.store(false, Relaxed);
+        }
+        Ok(())
     }
 
     /// A plain VACUUM would read whole indexes and still not overwrite the bytes, so none is run.
@@ -125,7 +165,7 @@ struct Writing {
 impl Writing {
     fn begin(conn: PooledConnection<Dialer>) -> Result<Self> {
         let mut writing = Self { conn, open: true };
-        writing.conn.batch_execute("BEGIN")?;
+        writing.conn.batch_execute(BEGIN)?;
         Ok(writing)
     }
 

@@ -21,16 +21,15 @@ const BUSY_WAIT: Duration = Duration::from_secs(60);
 /// A connection used this recently is not pinged, which would double the round trips.
 const FRESH: Duration = Duration::from_millis(100);
 
-/// A writer checks the head after it has the lock, so each statement needs a new snapshot.
-/// The keepalives free the locks of a client that has vanished.
-const SESSION: &str = "SET default_transaction_isolation = 'read committed';
-    SET lock_timeout = '60s'; SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5;
-    SET tcp_keepalives_count = 3";
-
 /// A client that is safe to drop inside an async runtime.
+///
+/// It keeps no setting or named statement on the server, since a pooler may give each transaction
+/// another session.
 pub(crate) struct Connection {
     /// `None` only while dropping.
     client: Option<Client>,
+    /// Whether a statement outside a transaction runs at `READ COMMITTED`.
+    pub(super) reads_committed: bool,
     used: Instant,
     retired: bool,
 }
@@ -42,8 +41,9 @@ impl Connection {
         let dialled = Arc::clone(target);
         let dial = move || -> Result<Self> {
             let mut client = dialled.config.connect(dialled.tls.clone())?;
-            client.batch_execute(SESSION)?;
-            Ok(Self { client: Some(client), used: Instant::now(), retired: false })
+            let usual = "SELECT WHERE current_setting('transaction_isolation') = 'read committed'";
+            let reads_committed = !client.query_typed(usual, &[])?.is_empty();
+            Ok(Self { client: Some(client), reads_committed, used: Instant::now(), retired: false })
         };
         thread::Builder::new()
             .spawn(move || drop(sender.send(dial())))

@@ -1,5 +1,6 @@
 //! Migrations and roles.
 
+use postgres::IsolationLevel::ReadCommitted;
 use postgres::types::Type;
 use postgres::{Client, GenericClient, Transaction};
 use postgres_protocol::escape::{escape_identifier, escape_literal};
@@ -36,7 +37,7 @@ pub(super) fn prepare(client: &mut Client) -> Result<()> {
     if version == MIGRATIONS.len() || (version > 0 && !may_migrate(client)?) {
         return Ok(());
     }
-    let mut tx = client.transaction()?;
+    let mut tx = begin(client)?;
     migrate(&mut tx).map_err(|error| match error {
         StoreError::Unusable(why) => {
             StoreError::Unusable(format!("cannot bring the store's schema up to date: {why}"))
@@ -44,6 +45,13 @@ pub(super) fn prepare(client: &mut Client) -> Result<()> {
         other => other,
     })?;
     Ok(tx.commit()?)
+}
+
+/// The version is read again under a lock, and must then be the latest.
+fn begin(client: &mut Client) -> Result<Transaction<'_>> {
+    let mut tx = client.build_transaction().isolation_level(ReadCommitted).start()?;
+    tx.batch_execute("SET LOCAL lock_timeout = '60s'")?;
+    Ok(tx)
 }
 
 fn may_migrate(client: &mut Client) -> Result<bool> {
@@ -59,7 +67,7 @@ fn version(client: &mut impl GenericClient) -> Result<usize> {
         return Ok(0);
     }
     let latest = "SELECT coalesce(max(version), 0) FROM memvouch.migrations";
-    match usize::try_from(client.query_one(latest, &[])?.try_get::<_, i32>(0)?) {
+    match usize::try_from(client.query_typed_one(latest, &[])?.try_get::<_, i32>(0)?) {
         Ok(version) if version <= MIGRATIONS.len() => Ok(version),
         Ok(version) => Err(check::newer(version, MIGRATIONS.len())),
         Err(_) => Err(StoreError::Corrupt("its schema version is negative".into())),
@@ -74,20 +82,20 @@ fn migrate(tx: &mut Transaction<'_>) -> Result<()> {
     }
     for (sql, number) in MIGRATIONS.iter().zip(1_i32..).skip(version) {
         tx.batch_execute(sql)?;
-        tx.execute("INSERT INTO memvouch.migrations VALUES ($1)", &[&number])?;
+        tx.batch_execute(&format!("INSERT INTO memvouch.migrations VALUES ({number})"))?;
     }
     Ok(())
 }
 
 /// An administrator may have made the schema already, if it is empty.
 fn create_schema(tx: &mut Transaction<'_>) -> Result<()> {
-    let encoding: String = tx.query_one("SHOW server_encoding", &[])?.try_get(0)?;
+    let encoding: String = tx.query_typed_one("SHOW server_encoding", &[])?.try_get(0)?;
     if encoding != "UTF8" {
         return Err(StoreError::Unusable(format!("the database is in {encoding}, not UTF8")));
     }
     let used = "SELECT EXISTS (SELECT FROM pg_class WHERE relnamespace = pg_namespace.oid)
                 FROM pg_namespace WHERE nspname = 'memvouch'";
-    match tx.query_opt(used, &[])?.map(|row| row.try_get(0)).transpose()? {
+    match tx.query_typed_opt(used, &[])?.map(|row| row.try_get(0)).transpose()? {
         None => Ok(tx.batch_execute("CREATE SCHEMA memvouch")?),
         Some(false) => Ok(()),
         Some(true) => Err(StoreError::Unusable(
@@ -100,7 +108,7 @@ pub(super) fn setup(client: &mut Client, writer: &Login, reader: &Login) -> Resu
     if writer.name == reader.name {
         return Err(StoreError::Unusable("the writer and reader need different names".into()));
     }
-    let mut tx = client.transaction()?;
+    let mut tx = begin(client)?;
     migrate(&mut tx)?;
     let writer_role = admit(&mut tx, writer)?;
     admit(&mut tx, reader)?;
@@ -142,7 +150,7 @@ fn admit(tx: &mut Transaction<'_>, login: &Login) -> Result<String> {
             None => error.into(),
         },
     )?;
-    let database: String = tx.query_one("SELECT current_database()", &[])?.try_get(0)?;
+    let database: String = tx.query_typed_one("SELECT current_database()", &[])?.try_get(0)?;
     tx.batch_execute(&format!(
         "GRANT CONNECT ON DATABASE {} TO {role};
          GRANT USAGE ON SCHEMA memvouch TO {role};

@@ -138,10 +138,12 @@ fn call(client: &mut Client, batches: &[&Batch], locking: Locking) -> Result<Vec
     } else {
         ""
     };
+    // The timeout is set within an argument, so that it comes first and costs no round trip.
     let sql = format!(
-        "SELECT outcome {drop} FROM memvouch.write($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11,
-         $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)
-         WITH ORDINALITY AS batch (outcome, i)"
+        "SELECT outcome {drop} FROM memvouch.write(
+             CASE WHEN set_config('lock_timeout', '60s', true) <> '' THEN $1 END, $2, $3, $4, $5,
+             $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23
+         ) WITH ORDINALITY AS batch (outcome, i)"
     );
     // This returns only once the server is ready again, and so after any implicit commit.
     client.query_typed(&sql, &params)?.iter().map(|row| Ok(row.try_get(0)?)).collect()
@@ -152,6 +154,28 @@ fn may_drop(client: &mut Client) -> Result<bool> {
     let sql = "SELECT WHERE has_function_privilege(
                to_regprocedure('memvouch.drop_events(text, text, bigint)'), 'EXECUTE')";
     Ok(!client.query_typed(sql, &[])?.is_empty())
+}
+
+pub(super) fn check_allowed(client: &mut Client) -> Result<()> {
+    let sql = "SELECT current_setting('transaction_read_only')::boolean,
+               has_table_privilege('memvouch.events', 'INSERT')";
+    let row = client.query_typed_one(sql, &[])?;
+    match (row.try_get(0)?, row.try_get(1)?) {
+        (true, _) => Err(StoreError::Unusable("the database is read-only".into())),
+        (_, false) => Err(StoreError::Unusable("this role may not write: use the writer".into())),
+        _ => Ok(()),
+    }
+}
+
+/// Writes a body that does not compress, for the caller to roll back.
+pub(super) fn try_room(client: &mut Client) -> Result<()> {
+    Ok(client.batch_execute(&format!(
+        "SELECT memvouch.enter('', '', NULL);
+         INSERT INTO memvouch.bodies
+         SELECT '', '', 'trial', pg_backend_pid(), '', string_agg(sha256(int4send(n)), '')
+         FROM generate_series(1, {}) AS n",
+        check::ROOM_BYTES_MIN / 32
+    ))?)
 }
 
 /// The rows of all batches in one list, and a 0 followed by where each batch's rows end.

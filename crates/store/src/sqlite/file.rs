@@ -1,7 +1,7 @@
 //! Creates, recognises and migrates the database file, and looks after its WAL.
 
 use std::fs::{self, OpenOptions};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
 use super::LOCK_WAIT;
-use crate::{Result, StoreError};
+use crate::{Result, StoreError, check};
 
 /// "MVCH".
 const APPLICATION_ID: i32 = 0x4d56_4348;
@@ -83,7 +83,7 @@ fn version(conn: &Connection) -> Result<usize> {
     match (id, usize::try_from(version)) {
         (0, Ok(0)) if !used => Ok(0),
         (APPLICATION_ID, Ok(version)) if version <= MIGRATIONS.len() => Ok(version),
-        (APPLICATION_ID, Ok(version)) => Err(crate::check::newer(version, MIGRATIONS.len())),
+        (APPLICATION_ID, Ok(version)) => Err(check::newer(version, MIGRATIONS.len())),
         _ => Err(StoreError::Unusable("it is a SQLite database, but not a Memvouch store".into())),
     }
 }
@@ -116,6 +116,17 @@ pub(super) fn migrate(conn: &Connection) -> Result<()> {
         tx.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
     }
     Ok(tx.commit()?)
+}
+
+/// Tries a nameless file beside the database, since a trial commit would wait for writers, and
+/// could fit in the slack of the WAL on a disk that is full.
+pub(super) fn check_writable(file: &Path) -> Result<()> {
+    if connect(file)?.is_readonly(rusqlite::MAIN_DB)? {
+        return Err(StoreError::Unusable("the store's file is read-only".into()));
+    }
+    tempfile::tempfile_in(file.parent().unwrap_or(file))
+        .and_then(|mut trial| trial.write_all(&vec![1; check::ROOM_BYTES_MIN]))
+        .map_err(|error| StoreError::Failed(format!("its folder cannot be written: {error}")))
 }
 
 /// Without this, a run of short-lived processes would grow the WAL for ever: SQLite reuses it

@@ -125,6 +125,10 @@ impl Store for Sqlite {
         Ok(Box::new(Snapshot(conn)))
     }
 
+    fn check_writable(&self) -> Result<()> {
+        self.file.as_deref().map_or(Ok(()), file::check_writable)
+    }
+
     fn scrub(&self) -> Result<Option<String>> {
         let deadline = Instant::now() + SCRUB_WAIT;
         while Instant::now() < deadline {
@@ -191,16 +195,18 @@ impl Lend for Snapshot {
 #[doc(hidden)]
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::Error::{IntegralValueOutOfRange, InvalidColumnType};
         let message = error.to_string();
-        match error.sqlite_error_code() {
-            Some(ErrorCode::NotADatabase | ErrorCode::CannotOpen)
-            | Some(ErrorCode::ReadOnly | ErrorCode::TooBig) => Self::Unusable(message),
-            // The statements are fixed and batches are checked, so a missing table, a broken
-            // constraint or a value of the wrong type means that the file was altered.
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::ConstraintViolation)
-            | Some(ErrorCode::Unknown)
-            | None => Self::Corrupt(message),
-            Some(_) => Self::Failed(message),
+        match (error.sqlite_error_code(), error) {
+            // The tables are strict, so only an altered file holds a value of the wrong type.
+            (Some(ErrorCode::DatabaseCorrupt), _)
+            | (_, InvalidColumnType(..) | IntegralValueOutOfRange(..)) => Self::Corrupt(message),
+            (Some(ErrorCode::NotADatabase | ErrorCode::CannotOpen), _)
+            | (Some(ErrorCode::ReadOnly | ErrorCode::TooBig), _)
+            | (Some(ErrorCode::ConstraintViolation | ErrorCode::Unknown) | None, _) => {
+                Self::Unusable(message)
+            }
+            (Some(_), _) => Self::Failed(message),
         }
     }
 }

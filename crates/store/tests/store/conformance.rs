@@ -8,6 +8,7 @@ use memvouch_store::testing::Database;
 use memvouch_store::{BodyQuery, Postgres, Queued, Sqlite};
 
 use crate::model::agrees_with_the_model;
+use crate::pooler::Pooler;
 use crate::*;
 
 macro_rules! on_every_store {
@@ -30,6 +31,12 @@ macro_rules! on_every_store {
             fn postgres() {
                 let Some(database) = Database::create() else { return };
                 $test(&Postgres::connect(&database.owner_url()).unwrap());
+            }
+
+            #[test]
+            fn behind_pgbouncer() {
+                let Some(pooler) = Pooler::start() else { return };
+                $test(&Postgres::connect(&pooler.before(&pooler.database.owner_url())).unwrap());
             }
         }
     )*};
@@ -115,7 +122,7 @@ fn takes_large_bodies_in_place_of_many(store: &dyn Store) {
     assert_eq!(store.events(&ana(), 1, 999).unwrap(), [event(500), event(501)]);
 }
 
-fn racing_writers_lose_nothing(store: &dyn Store) {
+pub fn racing_writers_lose_nothing(store: &dyn Store) {
     let logs = [ana(), LogId::new("other", "bo")];
     thread::scope(|scope| {
         for log in logs.iter().cycle().take(8) {

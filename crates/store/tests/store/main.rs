@@ -4,6 +4,7 @@ mod conformance;
 mod erasure;
 mod migration;
 mod model;
+mod pooler;
 mod postgres;
 mod queued;
 mod server;

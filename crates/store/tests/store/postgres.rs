@@ -1,6 +1,7 @@
 //! Roles, row-level security, migrations and URLs.
 
-use std::thread;
+use std::process::Command;
+use std::{env, thread};
 
 use ::postgres::error::SqlState;
 use ::postgres::{Client, NoTls};
@@ -20,7 +21,7 @@ pub fn assert_denied(client: &mut Client, sql: &str, why: &str) {
     assert_says(error, why);
 }
 
-fn role_of(url: &str) -> String {
+pub fn role_of(url: &str) -> String {
     url.parse::<::postgres::Config>().unwrap().get_user().unwrap().to_owned()
 }
 
@@ -183,6 +184,70 @@ fn a_renumbered_event_is_damage() {
     database.execute("UPDATE events SET seq = -1");
     assert!(matches!(store.events(&ana(), 1, 9), Err(StoreError::Corrupt(_))));
     assert!(matches!(commit(&store, filled(&ana())), Err(StoreError::Corrupt(_))));
+}
+
+#[test]
+fn a_refused_statement_is_not_damage() {
+    let Some(database) = Database::create() else { return };
+    let store = Postgres::connect(&database.writer_url()).unwrap();
+    database.execute("ALTER TABLE events ADD CHECK (seq > 5); DROP FUNCTION list_users");
+    assert_says(unusable(commit(&store, filled(&ana()))), "check constraint");
+    assert_says(unusable(store.users("acme")), "does not exist");
+}
+
+#[test]
+fn a_database_that_takes_no_writes_says_so() {
+    let Some(database) = Database::create() else { return };
+    let reader = Postgres::connect(&database.reader_url()).unwrap();
+    assert_says(unusable(reader.check_writable()), "may not write");
+
+    let store = Postgres::connect(&database.writer_url()).unwrap();
+    store.check_writable().unwrap();
+    database.execute(
+        "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql
+         AS 'BEGIN RAISE disk_full; END';
+         CREATE TRIGGER no_room BEFORE INSERT ON bodies EXECUTE FUNCTION no_room()",
+    );
+    assert_says(commit(&store, filled(&ana())), "disk_full");
+    assert_says(store.check_writable(), "disk_full");
+    database.execute("DROP TRIGGER no_room ON bodies");
+    store.check_writable().unwrap();
+    assert_eq!(store.tenants().unwrap(), [""; 0]);
+
+    let role = role_of(&database.writer_url());
+    database.execute(&format!("ALTER ROLE {role} SET default_transaction_read_only = on"));
+    let replica = Postgres::connect(&database.writer_url()).unwrap();
+    assert_says(unusable(replica.check_writable()), "read-only");
+}
+
+#[test]
+fn writers_race_safely_whatever_isolation_the_server_prefers() {
+    let Some(database) = Database::create() else { return };
+    let role = role_of(&database.writer_url());
+    database
+        .execute(&format!("ALTER ROLE {role} SET default_transaction_isolation = serializable"));
+    conformance::racing_writers_lose_nothing(&Postgres::connect(&database.writer_url()).unwrap());
+}
+
+#[test]
+fn the_usual_variables_are_enough_to_connect() {
+    if env::var_os("MEMVOUCH_TEST_CHILD").is_some() {
+        return commit(&Postgres::connect("postgres://").unwrap(), filled(&ana())).unwrap();
+    }
+    let Some(database) = Database::create() else { return };
+    let config: ::postgres::Config = database.writer_url().parse().unwrap();
+    let ::postgres::config::Host::Tcp(host) = &config.get_hosts()[0] else { panic!("not TCP") };
+    let child = Command::new(env::current_exe().unwrap())
+        .arg("the_usual_variables")
+        .env("MEMVOUCH_TEST_CHILD", "1")
+        .env("PGHOST", host)
+        .env("PGPORT", config.get_ports()[0].to_string())
+        .env("PGUSER", config.get_user().unwrap())
+        .env("PGPASSWORD", str::from_utf8(config.get_password().unwrap()).unwrap())
+        .env("PGDATABASE", config.get_dbname().unwrap())
+        .output();
+    assert!(child.as_ref().unwrap().status.success(), "{child:?}");
+    assert_eq!(Postgres::connect(&database.reader_url()).unwrap().tenants().unwrap(), ["acme"]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn a_batch_that_breaks_the_transaction_fails_alone() {
     rusqlite::Connection::open(&rig.file).unwrap().execute_batch("DROP TABLE tags").unwrap();
     let tagged = Batch { tags: vec![tag(1, 1)], ..first_of("cy") };
     let results = rig.line_up(vec![first_of("bo"), tagged, first_of("di")], || {});
-    assert!(matches!(results[..], [Ok(()), Err(StoreError::Corrupt(_)), Ok(())]));
+    assert!(matches!(results[..], [Ok(()), Err(StoreError::Unusable(_)), Ok(())]));
     let count = |user| rig.inner.events(&LogId::new("acme", user), 1, 9).unwrap().len();
     assert_eq!(["bo", "cy", "di"].map(count), [1, 0, 1]);
 }

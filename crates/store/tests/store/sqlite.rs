@@ -119,5 +119,28 @@ fn tampered_values_come_back_altered_or_as_damage() {
     assert_eq!(store.last_event(&ana()).unwrap(), Some(event(2)));
 
     edit(&file, "DROP TABLE tags");
-    assert!(matches!(store.tags(&ana()), Err(StoreError::Corrupt(_))));
+    assert_says(unusable(store.tags(&ana())), "no such table");
+    edit(&file, "ALTER TABLE events ADD extra ANY");
+    assert_says(unusable(commit(&store, append(&ana(), 2, 1))), "8 columns");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_disk_without_room_fails_the_check_and_a_fence_does_not() {
+    if let Some(file) = std::env::var_os("MEMVOUCH_TEST_CHILD") {
+        let store = Sqlite::open(file.as_ref()).unwrap();
+        return assert_says(store.check_writable(), "cannot be written");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("store.db");
+    let store = Sqlite::open(&file).unwrap();
+    let _fence = store.fence("acme").unwrap();
+    store.check_writable().unwrap();
+    // A limit on the size of files stands in for a full disk.
+    let child = std::process::Command::new("sh")
+        .args(["-c", "trap '' XFSZ; ulimit -f 512; exec \"$0\" a_disk_without_room"])
+        .arg(std::env::current_exe().unwrap())
+        .env("MEMVOUCH_TEST_CHILD", &file)
+        .output();
+    assert!(child.as_ref().unwrap().status.success(), "{child:?}");
 }
