@@ -63,11 +63,8 @@ fn setting(name: &str, default: u64) -> u64 {
 }
 
 #[test]
+#[ignore = "slow: .ci/release runs it"]
 fn nothing_acknowledged_is_lost_doubled_or_shown_to_another_tenant() {
-    let asked_for = std::env::var_os("MEMVOUCH_SOAK_REQUESTS").is_some();
-    if !asked_for && Database::create().is_none() {
-        return;
-    }
     let cluster = Cluster(tempfile::tempdir().unwrap());
     let database = Database::create_on(&cluster.run("start"));
     // As on two machines: with a shared folder, the servers would take turns and never race.
