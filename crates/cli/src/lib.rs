@@ -7,6 +7,7 @@ mod detection;
 mod evidence;
 mod files;
 mod global;
+mod help;
 mod memory;
 mod output;
 mod recovery;
@@ -15,7 +16,7 @@ mod wording;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use memvouch::{Error, Result};
 
 use global::Global;
@@ -48,6 +49,8 @@ enum Command {
     Agents(agents::Command),
     #[command(flatten)]
     Evidence(evidence::Command),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command ends.
@@ -88,15 +91,24 @@ impl Command {
             Self::Console(command) => command.run(global),
             Self::Agents(command) => command.run(global),
             Self::Evidence(command) => command.run(global),
+            Self::Completions { shell } => help::completions(shell, Cli::command()),
         }
     }
 }
 
 /// Runs the command that `arguments` give, the program's name first, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let Cli { global, command } = match Cli::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let Cli { global, command } = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(usage) => {
+            // Laid out only now, since hooks start this program for every tool call.
+            let mut grouped = help::grouped(Cli::command());
+            if arguments.len() <= 1 {
+                output::aside(|out| write!(out, "{}", grouped.render_help().ansi()));
+                return Exit::BadInput as u8;
+            }
+            let usage = grouped.try_get_matches_from(&arguments).err().unwrap_or(usage);
             _ = usage.print();
             return if usage.use_stderr() { Exit::BadInput } else { Exit::Done } as u8;
         }

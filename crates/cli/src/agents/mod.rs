@@ -25,7 +25,7 @@ pub enum Command {
     Uninstall(install::Uninstall),
     /// Check memory and rule files, mem0 exports, server-memory files and LangGraph stores
     Scan(scan::Scan),
-    /// Bring such files in, as pending records for review
+    /// Bring in memory files and exports, as pending records for review
     Import(import::Import),
     /// Show how memory and instruction files changed behind the hooks; accept or restore them
     Baseline(baseline::Arguments),

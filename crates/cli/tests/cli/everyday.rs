@@ -125,19 +125,6 @@ fn the_operator_writes_rules_for_a_tenant_or_a_user() {
     assert!(s.texts("recall rules --user ben").is_empty());
 }
 
-#[test]
-fn every_command_has_help() {
-    let s = Sandbox::new();
-    let help = s.ok("--help").out;
-    let listed =
-        help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let commands = listed.filter_map(|line| line[2..].split(' ').next());
-    for command in commands.filter(|command| !["", "help"].contains(command)) {
-        s.ok(&format!("{command} --help")).says(&format!("Usage: memvouch {command}"));
-    }
-    s.run("rememberr").exits(2);
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn the_same_commands_work_on_postgresql() {

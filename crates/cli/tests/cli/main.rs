@@ -4,6 +4,7 @@ mod backup;
 mod docs;
 mod durability;
 mod everyday;
+mod help;
 mod ingest;
 mod integrity;
 mod recovery;
