@@ -8,39 +8,29 @@ use tokenizers::Encoding;
 use crate::{
     ModelError,
     catalog::EMBEDDERS,
+    embedder::{Embedder, unit},
     graph::Graph,
     minilm::{self, MiniLm},
     source::Source,
+    supplied,
     transformer::{Network, Transformer},
+    words::{WORDS_EMBEDDER, Words},
 };
 
 /// The embedding model used unless another is set: all-MiniLM-L6-v2 with int8 weights.
 pub const DEFAULT_EMBEDDER: &str = "all-MiniLM-L6-v2";
 
-/// Turns text into vectors whose dot product measures likeness of meaning.
-pub trait Embedder: Send + Sync {
-    /// A short, stable name for the weights, such as `all-MiniLM-L6-v2@afdb6f1a`. Vectors are
-    /// comparable only when their ids are equal.
-    fn id(&self) -> &str;
-
-    /// Makes sure that the model's files are here, downloading them if need be. Loads nothing.
-    fn fetch(&self) -> Result<(), ModelError>;
-
-    /// A unit vector for the first 256 tokens of `text`, which depends on that text alone.
-    ///
-    /// The first call loads the model. If that fails, the next call tries again.
-    fn embed(&self, text: &str) -> Result<Vec<f32>, ModelError>;
-
-    /// Exactly what [`Embedder::embed`] gives for each text, perhaps with less work.
-    fn embed_many(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ModelError> {
-        texts.iter().map(|text| self.embed(text)).collect()
-    }
-}
-
-/// The embedder for a known name, or for a folder with `tokenizer.json` and an ONNX file.
+/// The embedder for a known name, a folder with `tokenizer.json` and an ONNX file, or `NAME@URL`
+/// at an OpenAI-compatible endpoint.
 ///
 /// Nothing is downloaded or loaded yet.
 pub fn embedder(setting: &str) -> Result<Arc<dyn Embedder>, ModelError> {
+    if setting == WORDS_EMBEDDER {
+        return Ok(Arc::new(Words));
+    }
+    if let Some(supplied) = supplied::from_setting(setting) {
+        return supplied;
+    }
     let source = Source::new(setting, EMBEDDERS)?;
     Ok(match source.pinned() {
         Some(model) if model.name == DEFAULT_EMBEDDER => {
@@ -117,6 +107,5 @@ fn unit_mean(tokens: &[f32], width: usize) -> Option<Vec<f32>> {
             *total += value;
         }
     }
-    let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
-    length.is_normal().then(|| sum.iter().map(|value| value / length).collect())
+    unit(sum)
 }

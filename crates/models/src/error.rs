@@ -28,6 +28,14 @@ pub enum ModelError {
     /// The model loaded but gave no usable answer.
     #[error("the model failed: {0}")]
     Inference(String),
+    /// An embedding function or endpoint of the host's gave no usable vector.
+    #[error("the embedding model {model} failed: {cause}")]
+    Supplied {
+        /// The model's id.
+        model: String,
+        /// What went wrong.
+        cause: String,
+    },
     /// The chat endpoint gave no usable answer, even after retries.
     #[error("the chat endpoint failed: {0}")]
     Endpoint(String),

@@ -4,8 +4,9 @@
 //! files are downloaded and read on first use.
 
 mod catalog;
-mod chat;
+mod embedder;
 mod embedding;
+mod endpoint;
 mod entailment;
 mod error;
 mod graph;
@@ -13,14 +14,19 @@ mod http;
 mod hub;
 mod minilm;
 mod source;
+mod supplied;
 mod threads;
 mod transformer;
+mod words;
 
 #[cfg(test)]
 mod tests;
 
-pub use chat::{Endpoint, Prompt};
-pub use embedding::{DEFAULT_EMBEDDER, Embedder, embedder};
+pub use embedder::Embedder;
+pub use embedding::{DEFAULT_EMBEDDER, embedder};
+pub use endpoint::{Endpoint, Prompt};
 pub use entailment::{Entailment, entailment};
 pub use error::ModelError;
 pub use http::http_agent;
+pub use supplied::supplied_embedder;
+pub use words::WORDS_EMBEDDER;

@@ -1,4 +1,4 @@
-//! Isolated calls to an OpenAI-compatible chat endpoint.
+//! Calls to an OpenAI-compatible endpoint: isolated chats, and embeddings.
 
 use std::{fmt, thread, time::Duration};
 
@@ -47,21 +47,46 @@ enum Failure {
 impl Endpoint {
     /// The model's reply to one fresh call, with no tools and no history.
     pub fn complete(&self, prompt: &Prompt) -> Result<String, ModelError> {
-        let agent = http_agent(self.timeout);
-        let body = self.body(prompt).to_string();
+        let (agent, body) = (http_agent(self.timeout), self.body(prompt));
+        let reply = self.post(&agent, "chat/completions", prompt.routing, &body);
+        let reply = reply.map_err(ModelError::Endpoint)?;
+        if !reply["choices"].is_array() {
+            return Err(ModelError::Endpoint("its reply has no list of choices".into()));
+        }
+        reply_text(&reply["choices"][0]).map_err(ModelError::Answer)
+    }
+
+    /// The model's vector for one text, or why there is none.
+    pub(crate) fn embed(&self, agent: &ureq::Agent, text: &str) -> Result<Vec<f32>, String> {
+        let body = json!({"model": self.model, "input": text});
+        let mut reply = self.post(agent, "embeddings", None, &body)?;
+        let vector = reply.pointer_mut("/data/0/embedding").map(Value::take);
+        let vector = vector.and_then(|vector| serde_json::from_value(vector).ok());
+        vector.ok_or_else(|| "its reply holds no list of numbers".into())
+    }
+
+    fn post(
+        &self,
+        agent: &ureq::Agent,
+        path: &str,
+        routing: Option<&str>,
+        body: &Value,
+    ) -> Result<Value, String> {
+        // Some gateways take a version in the query.
+        let (base, query) = self.url.split_at(self.url.find('?').unwrap_or(self.url.len()));
+        let url = format!("{}/{path}{query}", base.trim_end_matches('/'));
+        let body = body.to_string();
         let mut wait = FIRST_WAIT;
         let mut retries = self.retries;
         loop {
-            match self.attempt(&agent, prompt, &body) {
-                Ok(reply) => return reply_text(&reply["choices"][0]).map_err(ModelError::Answer),
+            match self.attempt(agent, &url, routing, &body) {
+                Ok(reply) => return Ok(reply),
                 Err(Failure::Passing { retry_after, .. }) if retries > 0 => {
                     thread::sleep(retry_after.unwrap_or_default().clamp(wait, WAIT_MAX));
                     wait = WAIT_MAX.min(wait * 2);
                     retries -= 1;
                 }
-                Err(Failure::Passing { cause, .. } | Failure::Lasting(cause)) => {
-                    return Err(ModelError::Endpoint(cause));
-                }
+                Err(Failure::Passing { cause, .. } | Failure::Lasting(cause)) => return Err(cause),
             }
         }
     }
@@ -83,15 +108,18 @@ impl Endpoint {
         body
     }
 
-    fn attempt(&self, agent: &ureq::Agent, prompt: &Prompt, body: &str) -> Result<Value, Failure> {
-        // Some gateways take a version in the query.
-        let (base, query) = self.url.split_at(self.url.find('?').unwrap_or(self.url.len()));
-        let url = format!("{}/chat/completions{query}", base.trim_end_matches('/'));
+    fn attempt(
+        &self,
+        agent: &ureq::Agent,
+        url: &str,
+        routing: Option<&str>,
+        body: &str,
+    ) -> Result<Value, Failure> {
         let mut request = agent.post(url).content_type("application/json");
         if let Some(key) = &self.api_key {
             request = request.header("authorization", format!("Bearer {}", key.trim()));
         }
-        if let Some(routing) = prompt.routing {
+        if let Some(routing) = routing {
             request = request.header("x-routing", routing);
         }
         let mut response = request.config().http_status_as_error(false).build().send(body)?;
@@ -108,9 +136,7 @@ impl Endpoint {
             return Err(Failure::Lasting(cause));
         }
         let reply = response.body_mut().with_config().limit(REPLY_BYTES_MAX).read_to_vec()?;
-        let reply = serde_json::from_slice::<Value>(&reply).ok();
-        let unreadable = || Failure::Lasting("its reply is not JSON with a list of choices".into());
-        reply.filter(|reply| reply["choices"].is_array()).ok_or_else(unreadable)
+        serde_json::from_slice(&reply).map_err(|_| Failure::Lasting("its reply is not JSON".into()))
     }
 }
 
