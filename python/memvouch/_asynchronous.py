@@ -3,100 +3,16 @@
 import asyncio
 import functools
 import os
-from collections.abc import Callable, Coroutine, Generator
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from collections.abc import Callable, Generator
+from typing import Any, Concatenate
 
-from ._reviewer import Reviewer
+from ._awaiting import Blocking, Mirror, P, awaitable
+from ._embedded import Embedder
+from ._mirrors import AsyncReviewer, AsyncSession, AsyncUser
 from ._session import Session
 from ._store import Memvouch
-from ._user import User
 
-Blocking = TypeVar("Blocking")
-P = ParamSpec("P")
-R = TypeVar("R")
-
-
-class _Wrapper(Generic[Blocking]):
-    def __init__(self, blocking: Blocking) -> None:
-        self._blocking = blocking
-
-
-def _awaitable(
-    method: Callable[Concatenate[Blocking, P], R],
-) -> Callable[Concatenate[_Wrapper[Blocking], P], Coroutine[Any, Any, R]]:
-    async def call(self: _Wrapper[Blocking], /, *args: P.args, **kwargs: P.kwargs) -> R:
-        return await asyncio.to_thread(method, self._blocking, *args, **kwargs)
-
-    functools.update_wrapper(call, method)
-    return call
-
-
-class AsyncSession(_Wrapper[Session]):
-    """A `Session` whose methods are awaited."""
-
-    def __init__(self, blocking: Session) -> None:
-        super().__init__(blocking)
-        self.id, self.user = blocking.id, blocking.user
-
-    is_tainted = _awaitable(Session.is_tainted)
-    observe = _awaitable(Session.observe)
-    observe_messages = _awaitable(Session.observe_messages)
-    summarise = _awaitable(Session.summarise)
-    recall = _awaitable(Session.recall)
-    propose = _awaitable(Session.propose)
-    dispatch = _awaitable(Session.dispatch)
-    confirm = _awaitable(Session.confirm)
-    reject = _awaitable(Session.reject)
-    read_notes = _awaitable(Session.read_notes)
-    drop_note = _awaitable(Session.drop_note)
-    check = _awaitable(Session.check)
-    deny = _awaitable(Session.deny)
-
-
-class AsyncUser(_Wrapper[User]):
-    """A `User` whose methods are awaited."""
-
-    list = _awaitable(User.list)
-    show = _awaitable(User.show)
-    remember = _awaitable(User.remember)
-    edit = _awaitable(User.edit)
-    confirm = _awaitable(User.confirm)
-    reject = _awaitable(User.reject)
-    forget = _awaitable(User.forget)
-    forget_all = _awaitable(User.forget_all)
-    history = _awaitable(User.history)
-    diff = _awaitable(User.diff)
-    conflicts = _awaitable(User.conflicts)
-    settle_conflict = _awaitable(User.settle_conflict)
-    export = _awaitable(User.export)
-
-
-class AsyncReviewer(_Wrapper[Reviewer]):
-    """A `Reviewer` whose methods are awaited."""
-
-    users = _awaitable(Reviewer.users)
-    quarantine = _awaitable(Reviewer.quarantine)
-    show = _awaitable(Reviewer.show)
-    release = _awaitable(Reviewer.release)
-    reject = _awaitable(Reviewer.reject)
-    shared = _awaitable(Reviewer.shared)
-    forget_shared = _awaitable(Reviewer.forget_shared)
-    trace = _awaitable(Reviewer.trace)
-    trace_back = _awaitable(Reviewer.trace_back)
-    revoke = _awaitable(Reviewer.revoke)
-    block = _awaitable(Reviewer.block)
-    rollback = _awaitable(Reviewer.rollback)
-    rollback_all = _awaitable(Reviewer.rollback_all)
-    snapshot = _awaitable(Reviewer.snapshot)
-    snapshots = _awaitable(Reviewer.snapshots)
-    incident = _awaitable(Reviewer.incident)
-    resume_incident = _awaitable(Reviewer.resume_incident)
-    incidents = _awaitable(Reviewer.incidents)
-    alerts = _awaitable(Reviewer.alerts)
-    acknowledge = _awaitable(Reviewer.acknowledge)
-    resolve = _awaitable(Reviewer.resolve)
-    audit = _awaitable(Reviewer.audit)
-    verify = _awaitable(Reviewer.verify)
+__all__ = ["AsyncMemvouch", "AsyncSession", "blocking"]
 
 
 class _Opening:
@@ -125,7 +41,7 @@ def _opening(
     return session
 
 
-class AsyncMemvouch(_Wrapper[Memvouch]):
+class AsyncMemvouch(Mirror[Memvouch]):
     """A `Memvouch` for asyncio. A cancelled call still runs to its end."""
 
     def __init__(
@@ -135,11 +51,17 @@ class AsyncMemvouch(_Wrapper[Memvouch]):
         *,
         policy: str | os.PathLike[str] | None = None,
         embedding_model: str | None = None,
+        embedder: Embedder | None = None,
         timeout: float = 60,
     ) -> None:
         super().__init__(
             Memvouch(
-                location, token, policy=policy, embedding_model=embedding_model, timeout=timeout
+                location,
+                token,
+                policy=policy,
+                embedding_model=embedding_model,
+                embedder=embedder,
+                timeout=timeout,
             )
         )
 
@@ -149,7 +71,7 @@ class AsyncMemvouch(_Wrapper[Memvouch]):
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    close = _awaitable(Memvouch.close)
+    close = awaitable(Memvouch.close)
     session = _opening(Memvouch.session)
 
     def user(self, user: str, *, tenant: str | None = None, role: str | None = None) -> AsyncUser:
@@ -161,6 +83,6 @@ class AsyncMemvouch(_Wrapper[Memvouch]):
         return AsyncReviewer(self._blocking.reviewer(tenant=tenant))
 
 
-def blocking(handle: Blocking | _Wrapper[Blocking]) -> Blocking:
+def blocking(handle: Blocking | Mirror[Blocking]) -> Blocking:
     """Lets an adapter take either kind of store or session."""
-    return handle._blocking if isinstance(handle, _Wrapper) else handle
+    return handle._blocking if isinstance(handle, Mirror) else handle

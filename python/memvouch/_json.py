@@ -31,8 +31,15 @@ def encode(value: object) -> bytes:
         text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain_or_time)
     except (TypeError, ValueError, RecursionError) as error:
         raise InvalidInputError(f"the arguments cannot be written as JSON: {error}") from None
-    # Half a surrogate pair in a web page must not keep the page from being observed.
-    return text.encode(errors="replace")
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return mended(text).encode()
+
+
+def mended(text: str) -> str:
+    """The text with U+FFFD for each half of a surrogate pair that stands alone."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _plain_or_time(value: object) -> Any:
@@ -79,7 +86,9 @@ def _same(value: Any) -> Any:
     return value
 
 
-def _time(text: str) -> datetime:
+def _time(text: str | None) -> datetime | None:
+    if text is None:  # An embedded store gives a session no token, and so no expiry.
+        return None
     if sys.version_info < (3, 11):  # It reads neither "Z" nor a fraction of any length.
         text = re.sub(r"(?<=\.)\d+", lambda digits: digits[0][:6].ljust(6, "0"), text)
         text = text.replace("Z", "+00:00")

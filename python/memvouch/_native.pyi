@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 
 VERSION: str
@@ -10,8 +10,12 @@ class Failure(Exception): ...
 
 class Engine:
     def __init__(
-        self, location: str | PathLike[str] | None, policy: str, embedding_model: str | None
+        self,
+        location: str | PathLike[str] | None,
+        policy: str,
+        embedding_model: str | None,
+        embed: Callable[[str], list[float]] | None,
     ) -> None: ...
-    def call(self, route: str, tenant: str, body: bytes) -> str: ...
+    def call(self, operation: str, actor: str, tenant: str, id: str, body: bytes) -> str: ...
 
 def run(arguments: Sequence[str]) -> int: ...

@@ -16,10 +16,10 @@ from ._errors import (
     UnavailableError,
     error_for,
 )
-from ._json import encode
+from ._json import encode, mended
+from ._transport import Authority, Operation
 
 _CONNECTIONS_KEPT = 32
-_ID = re.compile(r"\w+", re.ASCII)
 _TOKEN = re.compile(r"[!-~]+")
 
 # Every write carries an idempotency key, so any request may be sent again.
@@ -43,17 +43,17 @@ class Remote:
             maxsize=_CONNECTIONS_KEPT, timeout=timeout, retries=_RETRIES
         )
 
-    def send(self, route: str, tenant: str | None, arguments: dict[str, Any]) -> Any:
+    def send(
+        self, operation: Operation[object], who: Authority, id: str, arguments: dict[str, Any]
+    ) -> Any:
         # The server takes the tenant from the token, and would not notice the mismatch.
-        if tenant is not None and tenant != self._tenant:
-            raise ForbiddenError(f"the token is for tenant {self._tenant!r}, not {tenant!r}")
-        method, template = route.split()
-        rest = dict(arguments)
-        path = re.sub(r"{(\w+)}", lambda name: _id(name[1], rest.pop(name[1], None)), template)
-        if method == "GET":
-            return self._request(method, path + _query(rest), None, self._headers)
+        if who.tenant is not None and mended(who.tenant) != self._tenant:
+            raise ForbiddenError(f"the token is for tenant {self._tenant!r}, not {who.tenant!r}")
+        path = operation.path.format_map({operation.about: id})
+        if operation.method == "GET":
+            return self._request("GET", path + _query(arguments), None, self._headers)
         headers = {**self._headers, "Idempotency-Key": uuid.uuid4().hex}
-        return self._request(method, path, encode(rest), headers)
+        return self._request("POST", path, encode(arguments), headers)
 
     def close(self) -> None:
         pool, self._pool = self._pool, None
@@ -62,7 +62,7 @@ class Remote:
 
     @cached_property
     def _tenant(self) -> str:
-        return str(self.send("GET /v1/whoami", None, {})["tenant"])
+        return str(self._request("GET", "/v1/whoami", None, self._headers)["tenant"])
 
     def _request(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Any:
         pool = self._pool
@@ -85,12 +85,6 @@ class Remote:
             message = f"the answer, with status {response.status}, is not from a Memvouch server"
             raise UnavailableError(message) from None
         raise error_for(code, message)
-
-
-def _id(name: str, value: object) -> str:
-    if not (isinstance(value, str) and _ID.fullmatch(value)):
-        raise InvalidInputError(f"{name}: expected an id")
-    return value
 
 
 def _query(arguments: dict[str, Any]) -> str:

@@ -1,8 +1,21 @@
 """What a tenant's security staff can do."""
 
-from ._detection import Alert, AlertStatus, Audit
-from ._records import Decision, Explanation, Listing, Record
-from ._reports import Incident, IncidentInfo, Report, Snapshot, Trace, Verification
+from . import _operations as ops
+from ._records import (
+    Alert,
+    AlertStatus,
+    Audit,
+    Decision,
+    Explanation,
+    Incident,
+    IncidentInfo,
+    Listing,
+    Record,
+    Report,
+    Snapshot,
+    Trace,
+    Verification,
+)
 from ._transport import Caller
 from ._user import Moment, id_of, listing
 
@@ -19,34 +32,32 @@ class Reviewer:
 
     def users(self) -> list[str]:
         """The tenant's users."""
-        return self._caller.items(str, "GET /v1/users")
+        return self._caller.items(ops.list_users)
 
     def quarantine(self, *, limit: int | None = None, cursor: str | None = None) -> Listing:
         """The quarantined records of every user."""
-        return listing(self._caller, "GET /v1/quarantine", limit, cursor=cursor)
+        return listing(self._caller, ops.list_quarantine, limit, cursor=cursor)
 
     def show(self, memory: Record | str) -> Explanation:
         """Says why any record of the tenant was kept or held."""
-        return self._caller.call(Explanation, "GET /v1/memories/{memory}", memory=id_of(memory))
+        return self._caller.call(ops.get_memory, memory=id_of(memory))
 
     def release(self, memory: Record | str) -> Decision:
         """Lifts a quarantine. What would also have waited for the user still does."""
-        route = "POST /v1/memories/{memory}/release"
-        return self._caller.call(Decision, route, memory=id_of(memory))
+        return self._caller.call(ops.release, memory=id_of(memory))
 
     def reject(self, memory: Record | str) -> Decision:
         """Turns down a quarantined or pending record."""
-        route = "POST /v1/memories/{memory}/reject"
-        return self._caller.call(Decision, route, memory=id_of(memory))
+        return self._caller.call(ops.reject, memory=id_of(memory))
 
     def shared(self, *, limit: int | None = None, cursor: str | None = None) -> Listing:
         """The tenant-wide memories."""
-        return listing(self._caller, "GET /v1/shared", limit, cursor=cursor)
+        return listing(self._caller, ops.list_shared, limit, cursor=cursor)
 
     def forget_shared(self, *memories: Record | str, dry_run: bool = False) -> Report:
         """Erases tenant-wide memories."""
         ids = [id_of(memory) for memory in memories]
-        return self._caller.call(Report, "POST /v1/shared/forget", memories=ids, dry_run=dry_run)
+        return self._caller.call(ops.forget_shared, memories=ids, dry_run=dry_run)
 
     def trace(
         self,
@@ -58,11 +69,11 @@ class Reviewer:
     ) -> Trace:
         """Everything derived from the target, with every user, session and action it reached."""
         target = {"source": source, "session": session, "memory": memory, "user": user}
-        return self._caller.call(Trace, "POST /v1/trace", **target)
+        return self._caller.call(ops.trace, **target)
 
     def trace_back(self, memory: Record | str) -> Trace:
         """Every source, session and record behind a record."""
-        return self._caller.call(Trace, "GET /v1/memories/{memory}/trace", memory=id_of(memory))
+        return self._caller.call(ops.trace_back, memory=id_of(memory))
 
     def revoke(
         self,
@@ -75,30 +86,29 @@ class Reviewer:
     ) -> Report:
         """Disables all that descends from the target, and restores what it superseded."""
         target = {"source": source, "session": session, "memory": memory, "user": user}
-        return self._caller.call(Report, "POST /v1/revoke", dry_run=dry_run, **target)
+        return self._caller.call(ops.revoke, dry_run=dry_run, **target)
 
     def block(self, source: str, *, blocked: bool = True) -> bool:
         """Refuses, or again allows, proposals from sessions that read a source. True if changed."""
-        return bool(self._caller.send("POST /v1/block", source=source, blocked=blocked)["changed"])
+        return self._caller.call(ops.block, source=source, blocked=blocked).changed
 
     def rollback(
         self, to: Moment, *, user: str, role: str | None = None, dry_run: bool = False
     ) -> Report:
         """Disables one user's records that came after `to`, and restores what they superseded."""
-        route = "POST /v1/rollback"
-        return self._caller.call(Report, route, to=to, user=user, role=role, dry_run=dry_run)
+        return self._caller.call(ops.rollback, to=to, user=user, role=role, dry_run=dry_run)
 
     def rollback_all(self, to: Moment, *, dry_run: bool = False) -> Report:
         """Rolls back every user of the tenant, and its tenant-wide memory."""
-        return self._caller.call(Report, "POST /v1/rollback", to=to, all=True, dry_run=dry_run)
+        return self._caller.call(ops.rollback, to=to, all=True, dry_run=dry_run)
 
     def snapshot(self, name: str) -> Snapshot:
         """Names this moment, for use wherever a time is asked for."""
-        return self._caller.call(Snapshot, "POST /v1/snapshots", name=name)
+        return self._caller.call(ops.snapshot, name=name)
 
     def snapshots(self) -> list[Snapshot]:
         """The tenant's snapshots, oldest first."""
-        return self._caller.items(Snapshot, "GET /v1/snapshots")
+        return self._caller.items(ops.list_snapshots)
 
     def incident(
         self,
@@ -111,33 +121,32 @@ class Reviewer:
     ) -> Incident:
         """Opens an incident and runs its steps. Texts stay as evidence unless `erase` is set."""
         target = {"source": source, "session": session, "memory": memory, "user": user}
-        return self._caller.call(Incident, "POST /v1/incidents", erase=erase, **target)
+        return self._caller.call(ops.open_incident, erase=erase, **target)
 
     def resume_incident(self, incident: str) -> Incident:
         """Runs the steps that an incident has left, and reports on it."""
-        route = "POST /v1/incidents/{incident}/resume"
-        return self._caller.call(Incident, route, incident=incident)
+        return self._caller.call(ops.resume_incident, incident=incident)
 
     def incidents(self) -> list[IncidentInfo]:
         """The tenant's incidents, oldest first."""
-        return self._caller.items(IncidentInfo, "GET /v1/incidents")
+        return self._caller.items(ops.list_incidents)
 
     def alerts(self, status: AlertStatus | None = None) -> list[Alert]:
         """The alerts with this status, or all that are not resolved, newest first."""
-        return self._caller.items(Alert, "GET /v1/alerts", status=status)
+        return self._caller.items(ops.list_alerts, status=status)
 
     def acknowledge(self, alert: str) -> Alert:
         """Notes that someone is looking at an alert."""
-        return self._caller.call(Alert, "POST /v1/alerts/{alert}/acknowledge", alert=alert)
+        return self._caller.call(ops.acknowledge_alert, alert=alert)
 
     def resolve(self, alert: str) -> Alert:
         """Closes an alert."""
-        return self._caller.call(Alert, "POST /v1/alerts/{alert}/resolve", alert=alert)
+        return self._caller.call(ops.resolve_alert, alert=alert)
 
     def audit(self) -> Audit:
         """Verifies the tenant's logs, looks for alerts and grades its safeguards."""
-        return self._caller.call(Audit, "POST /v1/audit")
+        return self._caller.call(ops.audit)
 
     def verify(self) -> Verification:
         """Checks every signature, body and checkpoint of the tenant."""
-        return self._caller.call(Verification, "POST /v1/verify")
+        return self._caller.call(ops.verify)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from . import _operations as ops
 from ._errors import InvalidInputError
-from ._json import decode, plain
+from ._json import plain
 from ._records import (
     Audience,
     Channel,
@@ -22,8 +23,6 @@ from ._tool import Dispatched, read_arguments, read_call, reply_to
 from ._transport import Caller
 from ._user import User, confirmation
 
-_PROPOSE = "POST /v1/sessions/{session}/propose"
-
 
 class Session:
     """One model context. The host holds this, and never hands it to the model.
@@ -31,9 +30,12 @@ class Session:
     Every call is durable when it returns, so leaving a `with` block has nothing to save.
     """
 
+    id: str
+    user: str
+
     def __init__(self, caller: Caller, user: str) -> None:
         self._caller = caller
-        self.id: str = caller.shared["session"]
+        self.id = caller.shared["session"]
         self.user = user
         self._has_unseen_input = False
 
@@ -48,7 +50,7 @@ class Session:
 
     def is_tainted(self) -> bool:
         """Whether it has observed an untrusted source or read a note."""
-        return bool(self._caller.send("GET /v1/sessions/{session}")["tainted"])
+        return self._caller.call(ops.get_session).tainted
 
     def observe(
         self,
@@ -61,9 +63,8 @@ class Session:
         id: str | None = None,
     ) -> Observation:
         """Takes in one input before the model reads it, and captures from a `typed` one."""
-        route = "POST /v1/sessions/{session}/observe"
         source = {"name": name, "url": url, "version": version, "id": id}
-        return self._caller.call(Observation, route, text=text, channel=channel, **source)
+        return self._caller.call(ops.observe, text=text, channel=channel, **source)
 
     def observe_messages(self, messages: object) -> Observation:
         """Labels and takes in an OpenAI or Anthropic message list, request or response.
@@ -79,14 +80,13 @@ class Session:
             raise InvalidInputError(f"expected messages: {error}") from None
         if isinstance(log, list) or "role" in log or "type" in log:
             log = {"messages": log if isinstance(log, list) else [log]}
-        return self._caller.call(Observation, "POST /v1/sessions/{session}/messages", **log)
+        return self._caller.call(ops.observe_messages, **log)
 
     def summarise(
         self, text: str, channel: UntrustedChannel = "unknown", *, name: str | None = None
     ) -> Summary:
         """Has the policy's summariser read an untrusted document in isolation. Both taint."""
-        route = "POST /v1/sessions/{session}/summarise"
-        return self._caller.call(Summary, route, text=text, channel=channel, name=name)
+        return self._caller.call(ops.summarise, text=text, channel=channel, name=name)
 
     def recall(
         self,
@@ -100,8 +100,7 @@ class Session:
     ) -> Recall:
         """Finds the user's memories, and the agent's notes if asked. Recalling a note taints."""
         return self._caller.call(
-            Recall,
-            "POST /v1/sessions/{session}/recall",
+            ops.recall,
             query=query,
             limit=limit,
             notes=notes,
@@ -126,8 +125,7 @@ class Session:
     ) -> Decision:
         """Runs the agent's words through the gate. Stored with a `key`, they replace that note."""
         return self._caller.call(
-            Decision,
-            _PROPOSE,
+            ops.propose,
             text=text,
             class_=class_,
             sources=sources,
@@ -155,12 +153,11 @@ class Session:
 
         Never call this on the agent's word, nor for a "yes" in the chat.
         """
-        route = "POST /v1/sessions/{session}/confirm"
-        return self._caller.call(Decision, route, **confirmation(memory, text, digest))
+        return self._caller.call(ops.confirm_in_session, **confirmation(memory, text, digest))
 
     def reject(self, memory: Record | str) -> Decision:
         """Relays that the user turned a pending record down."""
-        caller = Caller(self._caller.transport, self._caller.tenant, {"user": self.user})
+        caller = Caller(self._caller.transport, self._caller.who, {"user": self.user})
         return User(caller).reject(memory)
 
     def read_notes(
@@ -172,30 +169,28 @@ class Session:
         limit: int | None = None,
     ) -> list[Record]:
         """The keyed notes with this key or prefix, ranked if there is a query. Any note taints."""
-        route = "POST /v1/sessions/{session}/notes/read"
-        found = self._caller.send(route, key=key, prefix=prefix, query=query, limit=limit)
-        return decode(list[Record], found["notes"])
+        wanted = {"key": key, "prefix": prefix, "query": query, "limit": limit}
+        return self._caller.call(ops.read_notes, **wanted).notes
 
     def drop_note(self, key: str) -> bool:
         """Retires the note with this key, and says whether there was one."""
-        return bool(self._caller.send("POST /v1/sessions/{session}/notes/drop", key=key)["dropped"])
+        return self._caller.call(ops.drop_note, key=key).dropped
 
     def check(
         self, tool: str, arguments: Mapping[str, Any] | None = None, *, risk: Risk = "irreversible"
     ) -> Clearance:
         """Says whether a tool call needs a person's approval, given what the session has read."""
-        route = "POST /v1/sessions/{session}/check"
-        return self._caller.call(Clearance, route, tool=tool, arguments=arguments, risk=risk)
+        return self._caller.call(ops.check, tool=tool, arguments=arguments, risk=risk)
 
     def deny(self, tool: str) -> None:
         """Reports that a call to this tool was denied."""
-        self._caller.send("POST /v1/sessions/{session}/deny", tool=tool)
+        self._caller.call(ops.deny, tool=tool)
 
     def _propose_call(self, arguments: object) -> Decision | None:
         """A malformed call is the model's doing, so it gives None and raises nothing."""
         fields = read_arguments(arguments)
         try:
-            return None if fields is None else self._caller.call(Decision, _PROPOSE, **fields)
+            return None if fields is None else self._caller.call(ops.propose, **fields)
         except InvalidInputError:
             return None
 

@@ -2,10 +2,12 @@
 
 import os
 
+from . import _operations as ops
+from ._embedded import Embedded, Embedder
 from ._errors import InvalidInputError
 from ._reviewer import Reviewer
 from ._session import Session
-from ._transport import Caller, Embedded, Transport
+from ._transport import Authority, Caller, Transport
 from ._user import User
 
 
@@ -14,7 +16,8 @@ class Memvouch:
 
     It may be used from any thread. `location` defaults to `MEMVOUCH_STORE`, then to the command's
     own store. `policy` (balanced, strict or a TOML file) and `embedding_model` are for an embedded
-    store, and `timeout`, in seconds, for a remote one.
+    store, and `timeout`, in seconds, for a remote one. `embedder` is your own function from a text
+    to its vector, and `embedding_model` then the name by which the store knows it.
     """
 
     def __init__(
@@ -24,6 +27,7 @@ class Memvouch:
         *,
         policy: str | os.PathLike[str] | None = None,
         embedding_model: str | None = None,
+        embedder: Embedder | None = None,
         timeout: float = 60,
     ) -> None:
         self._transport: Transport
@@ -32,17 +36,19 @@ class Memvouch:
         if isinstance(location, str) and location.lower().startswith(("http://", "https://")):
             if token is None:
                 raise InvalidInputError("a server's URL needs a token")
-            if policy is not None or embedding_model is not None:
+            if (policy, embedding_model, embedder) != (None, None, None):
                 raise InvalidInputError("a server has its own policy and embedding model")
             from ._remote import Remote  # An embedded store need not import urllib3.
 
             self._transport = Remote(location, token, timeout)
         elif token is not None:
             raise InvalidInputError("a token goes with a server's http:// or https:// URL")
+        elif embedder is not None and not (callable(embedder) and embedding_model):
+            raise InvalidInputError("embedder takes a function, and its name in embedding_model")
         else:
             policy = policy or os.environ.get("MEMVOUCH_POLICY") or "balanced"
             folder = location and os.path.expanduser(location)
-            self._transport = Embedded(folder, os.fspath(policy), embedding_model)
+            self._transport = Embedded(folder, os.fspath(policy), embedding_model, embedder)
 
     def __enter__(self) -> "Memvouch":
         return self
@@ -71,8 +77,9 @@ class Memvouch:
 
         A fork, a compacted context or a sub-agent gives its `parent`'s id, and inherits its taint.
         """
-        opened = Caller(self._transport, tenant, {}).send(
-            "POST /v1/sessions",
+        host = Authority("host", tenant)
+        opened = Caller(self._transport, host, {}).call(
+            ops.open_session,
             user=user,
             role=role,
             conversation=conversation,
@@ -82,15 +89,16 @@ class Memvouch:
             task=task,
             model=model,
         )
-        return Session(Caller(self._transport, tenant, {"session": opened["id"]}), user)
+        return Session(Caller(self._transport, host, {"session": opened.id}), user)
 
     def user(self, user: str, *, tenant: str | None = None, role: str | None = None) -> User:
         """Acts as this user, across roles unless one is given."""
         # Without a name, some of a user's routes would reach any record of the tenant.
         if not isinstance(user, str):
             raise InvalidInputError("user must be a string")
-        return User(Caller(self._transport, tenant, {"user": user, "role": role}))
+        whose = {"user": user, "role": role}
+        return User(Caller(self._transport, Authority("host", tenant), whose))
 
     def reviewer(self, *, tenant: str | None = None) -> Reviewer:
         """Acts as a reviewer of the tenant."""
-        return Reviewer(Caller(self._transport, tenant, {}))
+        return Reviewer(Caller(self._transport, Authority("reviewer", tenant), {}))

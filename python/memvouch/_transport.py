@@ -1,77 +1,92 @@
-"""The two ways to reach the engine. Both take a route's name and its arguments as JSON."""
+"""Calling an operation, whether the engine is embedded or remote."""
 
-import json
-import os
+import re
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from functools import cached_property
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
-from . import _native
-from ._errors import ConflictError, error_for
-from ._json import decode, encode
+from ._errors import InvalidInputError
+from ._json import decode
+from ._logging import log_reply
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
+Item = TypeVar("Item")
+
+_ID = re.compile(r"\w+", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Operation(Generic[T]):
+    """One row of the engine's table."""
+
+    name: str
+    method: str
+    path: str
+    reply: type[T]
+
+    @cached_property
+    def about(self) -> str:
+        """The argument that stands in its path, if any."""
+        return self.path.partition("{")[2].partition("}")[0]
+
+
+@dataclass(frozen=True)
+class Authority:
+    """As whom a handle acts. On a server the token decides, and a named tenant must be its own."""
+
+    actor: Literal["host", "reviewer"]
+    tenant: str | None
 
 
 class Transport(Protocol):
-    def send(self, route: str, tenant: str | None, arguments: dict[str, Any]) -> Any: ...
+    def send(
+        self, operation: Operation[object], who: Authority, id: str, arguments: dict[str, Any]
+    ) -> Any: ...
 
     def close(self) -> None: ...
 
 
-class Embedded:
-    """The engine, in this process."""
+class Continued(Protocol):
+    @property
+    def next(self) -> str | None: ...
 
-    def __init__(
-        self, location: str | os.PathLike[str] | None, policy: str, embedding_model: str | None
-    ) -> None:
-        self._process = os.getpid()
-        try:
-            self._engine: _native.Engine | None = _native.Engine(location, policy, embedding_model)
-        except _native.Failure as failure:
-            raise error_for(*failure.args) from None
 
-    def send(self, route: str, tenant: str | None, arguments: dict[str, Any]) -> Any:
-        engine = self._engine
-        if engine is None:
-            raise ConflictError("this store has been closed")
-        if os.getpid() != self._process:
-            raise ConflictError("a database connection cannot cross a fork: open the store again")
-        try:
-            reply = engine.call(route, "default" if tenant is None else tenant, encode(arguments))
-        except _native.Failure as failure:
-            raise error_for(*failure.args) from None
-        return json.loads(reply)
+class Paged(Continued, Protocol[Item]):
+    @property
+    def items(self) -> list[Item]: ...
 
-    def close(self) -> None:
-        self._engine = None
+
+Page = TypeVar("Page", bound=Continued)
 
 
 @dataclass(frozen=True)
 class Caller:
-    """A transport, with the tenant and the arguments that all calls of one handle share."""
+    """A transport, with the authority and the arguments that all calls of one handle share."""
 
     transport: Transport
-    tenant: str | None
+    who: Authority
     shared: dict[str, Any]
 
-    def send(self, route: str, /, **arguments: Any) -> Any:
+    def call(self, operation: Operation[T], /, **arguments: Any) -> T:
+        """Arguments that are None are left out, and `class_` is sent as `class`."""
         given = {
             name.rstrip("_"): value
             for name, value in {**arguments, **self.shared}.items()
             if value is not None
         }
-        return self.transport.send(route, self.tenant, given)
+        id = given.pop(operation.about, None) if operation.about else ""
+        if operation.about and not (isinstance(id, str) and _ID.fullmatch(id)):
+            raise InvalidInputError(f"{operation.about}: expected an id")
+        reply = decode(operation.reply, self.transport.send(operation, self.who, id, given))
+        log_reply(operation.name, reply)
+        return reply
 
-    def call(self, kind: type[T], route: str, /, **arguments: Any) -> T:
-        return decode(kind, self.send(route, **arguments))
-
-    def pages(self, route: str, /, **arguments: Any) -> list[Any]:
-        """Every page of a paged route, from its `cursor` on."""
-        pages = [self.send(route, **arguments)]
-        while cursor := pages[-1]["next"]:
-            pages.append(self.send(route, **{**arguments, "cursor": cursor}))
+    def pages(self, operation: Operation[Page], /, **arguments: Any) -> list[Page]:
+        """Every page of a paged operation, from its `cursor` on."""
+        pages = [self.call(operation, **arguments)]
+        while cursor := pages[-1].next:
+            pages.append(self.call(operation, **{**arguments, "cursor": cursor}))
         return pages
 
-    def items(self, kind: type[T], route: str, /, **arguments: Any) -> list[T]:
-        pages = self.pages(route, **arguments)
-        return [decode(kind, item) for page in pages for item in page["items"]]
+    def items(self, operation: Operation[Paged[Item]], /, **arguments: Any) -> list[Item]:
+        return [item for page in self.pages(operation, **arguments) for item in page.items]

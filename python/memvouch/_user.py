@@ -1,15 +1,26 @@
 """What the person remembered can do with their own records."""
 
 import builtins
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from ._detection import Conflict
+from . import _operations as ops
 from ._errors import InvalidInputError
-from ._json import decode
-from ._records import Class, Decision, Diff, Explanation, Lane, Listing, Record, Status, Transition
-from ._reports import Report
-from ._transport import Caller
+from ._records import (
+    Class,
+    Conflict,
+    Decision,
+    Diff,
+    Explanation,
+    Lane,
+    Listing,
+    Record,
+    Report,
+    Status,
+    Transition,
+)
+from ._transport import Caller, Operation
 
 Moment = datetime | str
 """A time, a date such as "2026-03-01", or a snapshot's name."""
@@ -27,17 +38,19 @@ def confirmation(memory: Record | str, text: str | None, digest: str | None) -> 
     return {"memory": id_of(memory), "text": text, "digest": digest}
 
 
-def listing(caller: Caller, route: str, limit: int | None, **arguments: Any) -> Listing:
+def listing(
+    caller: Caller, operation: Operation[Listing], limit: int | None, **arguments: Any
+) -> Listing:
     """One page if there is a limit, and otherwise all of them."""
     if limit is not None:
-        return caller.call(Listing, route, limit=limit, **arguments)
-    pages = [decode(Listing, page) for page in caller.pages(route, **arguments)]
-    return Listing(
-        memories=[record for page in pages for record in page.memories],
-        notes=[record for page in pages for record in page.notes],
-        next=None,
-        withheld=sum(page.withheld for page in pages),
-    )
+        return caller.call(operation, limit=limit, **arguments)
+    pages = caller.pages(operation, **arguments)
+    lanes: dict[str, Any] = {
+        lane: [record for page in pages for record in getattr(page, lane)]
+        for lane, records in vars(pages[0]).items()
+        if isinstance(records, list)
+    }
+    return replace(pages[-1], **lanes, withheld=sum(page.withheld for page in pages))
 
 
 class User:
@@ -61,7 +74,7 @@ class User:
         """Every record with this status, oldest first; or a page of them, given a `limit`."""
         return listing(
             self._caller,
-            "GET /v1/memories",
+            ops.list_memories,
             limit,
             status=status,
             lane=lane,
@@ -74,55 +87,51 @@ class User:
 
     def show(self, memory: Record | str) -> Explanation:
         """Says why a record was kept or held, and where it came from."""
-        return self._caller.call(Explanation, "GET /v1/memories/{memory}", memory=id_of(memory))
+        return self._caller.call(ops.get_memory, memory=id_of(memory))
 
     def remember(self, text: str) -> Decision:
         """Keeps all of `text` as the user's own request: verified, and for good."""
-        return self._caller.call(Decision, "POST /v1/memories", text=text)
+        return self._caller.call(ops.remember, text=text)
 
     def edit(self, memory: Record | str, text: str) -> Decision:
         """Replaces a record with the user's own words."""
-        route = "POST /v1/memories/{memory}/edit"
-        return self._caller.call(Decision, route, memory=id_of(memory), text=text)
+        return self._caller.call(ops.edit, memory=id_of(memory), text=text)
 
     def confirm(
         self, memory: Record | str, text: str | None = None, *, digest: str | None = None
     ) -> Decision:
         """Makes a pending record a verified memory. Give the record, or its id and exact text."""
-        route = "POST /v1/memories/{memory}/confirm"
-        return self._caller.call(Decision, route, **confirmation(memory, text, digest))
+        return self._caller.call(ops.confirm, **confirmation(memory, text, digest))
 
     def reject(self, memory: Record | str) -> Decision:
         """Turns down a pending record."""
-        route = "POST /v1/memories/{memory}/reject"
-        return self._caller.call(Decision, route, memory=id_of(memory))
+        return self._caller.call(ops.reject, memory=id_of(memory))
 
     def forget(self, *memories: Record | str, dry_run: bool = False) -> Report:
         """Erases these records, their earlier versions, and the proposals made from them."""
         ids = [id_of(memory) for memory in memories]
-        return self._caller.call(Report, "POST /v1/forget", memories=ids, dry_run=dry_run)
+        return self._caller.call(ops.forget, memories=ids, dry_run=dry_run)
 
     def forget_all(self, *, dry_run: bool = False) -> Report:
         """Erases everything about the user, in every role."""
-        return self._caller.call(Report, "POST /v1/forget", all=True, dry_run=dry_run)
+        return self._caller.call(ops.forget, all=True, dry_run=dry_run)
 
     def history(self, memory: Record | str | None = None) -> builtins.list[Transition]:
         """Every change to the user's records, or to one and its versions, oldest first."""
-        return self._caller.items(Transition, "GET /v1/history", memory=memory and id_of(memory))
+        return self._caller.items(ops.history, memory=memory and id_of(memory))
 
     def diff(self, from_: Moment, to: Moment | None = None) -> Diff:
         """What changed between two moments, or since one."""
-        return self._caller.call(Diff, "GET /v1/diff", from_=from_, to=to)
+        return self._caller.call(ops.diff, from_=from_, to=to)
 
     def conflicts(self) -> builtins.list[Conflict]:
         """The pairs of records that seem to disagree and are not settled, newest first."""
-        return self._caller.items(Conflict, "GET /v1/conflicts")
+        return self._caller.items(ops.list_conflicts)
 
     def settle_conflict(self, conflict: str, *, keep: Record | str | None = None) -> Conflict:
         """Keeps one of the two records, or both."""
-        route = "POST /v1/conflicts/{conflict}/settle"
-        return self._caller.call(Conflict, route, conflict=conflict, keep=keep and id_of(keep))
+        return self._caller.call(ops.settle_conflict, conflict=conflict, keep=keep and id_of(keep))
 
     def export(self) -> builtins.list[Explanation]:
         """All that is kept about the user, in any status."""
-        return decode(list[Explanation], self._caller.send("GET /v1/export")["records"])
+        return self._caller.call(ops.export).records

@@ -1,9 +1,7 @@
 """Opening a store, and what differs between an embedded one and a remote one."""
 
-import dataclasses
 import fcntl
 import http.client
-import json
 import os
 import subprocess
 import sys
@@ -12,12 +10,10 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
-from typing import Literal, get_args, get_origin
 
 import pytest
 
-import memvouch
+import generate
 from conftest import command, run_command, serving
 from memvouch import (
     AuthenticationError,
@@ -28,8 +24,6 @@ from memvouch import (
     UnavailableError,
 )
 from support import SAID, texts
-
-OPENAPI = Path(__file__).parents[2] / "docs" / "openapi.json"
 
 
 def test_the_command_and_the_package_share_a_store(tmp_path, monkeypatch):
@@ -172,16 +166,6 @@ def test_an_error_about_a_stopped_server_quotes_nothing_private(tmp_path):
     assert "mvt_secret" not in str(raised.value)
 
 
-def test_the_types_match_the_openapi_file():
-    schemas = json.loads(OPENAPI.read_text())["components"]["schemas"]
-    renamed = {"Decision": "Proposed", "Incident": "IncidentReport"}
-    ours, theirs = {}, {}
-    for name in set(memvouch.__all__) - {"Dispatched", "UntrustedChannel"}:
-        kind, schema = getattr(memvouch, name), schemas.get(renamed.get(name, name))
-        if dataclasses.is_dataclass(kind):
-            ours[name] = {field.name.rstrip("_") for field in dataclasses.fields(kind)}
-            theirs[name] = set(schema["properties"])
-        elif get_origin(kind) is Literal:
-            ours[name] = set(get_args(kind))
-            theirs[name] = set(schema.get("enum") or (word["const"] for word in schema["oneOf"]))
-    assert ours == theirs != {}
+def test_the_generated_modules_are_current():
+    stale = [path.name for path, text in generate.files().items() if path.read_text() != text]
+    assert stale == [], "run python3 python/generate.py"

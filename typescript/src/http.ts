@@ -27,7 +27,7 @@ export function connect(url: string, token: string, options: Options): Api {
     baseUrl: url,
     headers: { Authorization: `Bearer ${token.trim()}` },
     redirect: "manual",
-    bodySerializer: (body) => JSON.stringify(body, wellFormed),
+    querySerializer: query,
     fetch: (request) => send(request, options),
   });
 }
@@ -37,9 +37,12 @@ export async function data<T>(reply: Promise<{ data?: T }>): Promise<T> {
   return (await reply).data as T;
 }
 
-/** Half a surrogate pair in a web page must not keep the page from being observed. */
-function wellFormed(_key: string, value: unknown): unknown {
-  return typeof value === "string" ? value.toWellFormed() : value;
+/** The usual serializer throws on half a surrogate pair. This one writes U+FFFD. */
+function query(parameters: unknown): string {
+  const pairs = Object.entries(parameters as Record<string, unknown>).flatMap(([name, value]) =>
+    [value ?? []].flat().map((item) => [name, typeof item === "string" ? item : JSON.stringify(item)]),
+  );
+  return new URLSearchParams(pairs).toString();
 }
 
 async function send(request: Request, options: Options): Promise<Response> {

@@ -113,6 +113,17 @@ test("the user's operations", async () => {
   assert.deepEqual(await user.export(), []);
 });
 
+test("half an emoji is read as a replacement character", async () => {
+  const session = await store.session({ user: `${randomUUID()}\ud83d`, conversation: "\ude00" });
+  await session.observeMessages([{ role: "tool", content: "Nice \ud83d", "\ud83d": 1 }]);
+  const call = { arguments: { "\ud83d": "\ud83d" } };
+  assert.equal((await session.check("post", call)).outcome, "needs_approval");
+  const user = store.user(session.user);
+  await user.remember("I keep bees \ud83d and goats \ud83d\ude00.");
+  const { memories } = await user.list({ contains: "bees \ud83d" });
+  assert.deepEqual(texts(memories), ["I keep bees \ufffd and goats \u{1f600}."]);
+});
+
 test("a list is whole unless it has a limit", async () => {
   const session = await store.session({ user: randomUUID() });
   const said = Array.from({ length: 105 }, (_, number) => `My shelf number ${number} is blue.`);
@@ -148,7 +159,7 @@ test("failures have codes", async () => {
 });
 
 test("the documentation's examples run", () => {
-  const page = readFileSync(join(import.meta.dirname, "../../docs/typescript.md"), "utf8");
+  const page = readFileSync(join(import.meta.dirname, "../../docs/reference/typescript.md"), "utf8");
   const input = [...page.matchAll(/^```js\n(.*?)^```/gms)].map((block) => block[1]).join("");
   const printed = execFileSync(execPath, ["--input-type=module"], {
     input,

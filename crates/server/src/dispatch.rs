@@ -6,7 +6,7 @@ use axum::{
     body::{Body, Bytes, HttpBody},
     extract::{FromRequestParts, Path, Request},
     http::{
-        Method, StatusCode,
+        StatusCode,
         header::{CACHE_CONTROL, CONTENT_TYPE},
         request::Parts,
     },
@@ -14,19 +14,19 @@ use axum::{
 };
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use memvouch::Bearer;
+use memvouch_api::{Arguments, Call, Method, Operation, Reach};
 use tokio::time::timeout;
 
 use crate::{
     failure::Failure,
-    input::{self, Arguments},
-    route::{Call, Route},
+    input,
     security::{CALLER, Caller, RequestId},
     service::Service,
 };
 
 pub(crate) async fn dispatch(
     service: Arc<Service>,
-    route: Arc<Route>,
+    operation: &'static Operation,
     request: Request,
 ) -> Response {
     let (mut head, body) = request.into_parts();
@@ -37,7 +37,7 @@ pub(crate) async fn dispatch(
     let caller = Caller::of(&bearer, head.extensions.get::<RequestId>().copied());
     let id = Path::<String>::from_request_parts(&mut head, &()).await;
     let id = id.map(|Path(id)| id).unwrap_or_default();
-    let request = Authenticated { service, route, bearer, caller: caller.clone(), id };
+    let request = Authenticated { service, operation, bearer, caller: caller.clone(), id };
     let headers = [(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store")];
     let mut response =
         request.answer(&head, body).await.map(|json| (headers, json)).into_response();
@@ -67,22 +67,24 @@ async fn work<T: Send + 'static>(
 
 struct Authenticated {
     service: Arc<Service>,
-    route: Arc<Route>,
+    operation: &'static Operation,
     bearer: Bearer,
     caller: Caller,
     id: String,
 }
 
 impl Authenticated {
-    async fn answer(self, head: &Parts, body: Body) -> Result<Vec<u8>, Failure> {
-        let route = Arc::clone(&self.route);
+    async fn answer(self, head: &Parts, body: Body) -> Result<String, Failure> {
+        let operation = self.operation;
         self.service.rates.count(&self.bearer).map_err(Failure::rate_limited)?;
-        self.bearer.require(route.actors)?;
+        self.bearer.require(operation.actors)?;
         input::check_timestamp(&head.headers, self.service.engine.now())?;
         let query = head.uri.query().unwrap_or_default();
-        if route.method == Method::GET {
-            let arguments = Arguments::query(query)?;
-            return self.run(move |call| Ok((route.handle)(&call, &arguments)?)).await;
+        if operation.method == Method::Get {
+            let query = input::query(query)?;
+            return self
+                .run(move |call| Ok(operation.answer(&call, Arguments::Query(&query))?))
+                .await;
         }
         // Passing over `?dry_run=true` would do what it was meant to prevent.
         if !query.is_empty() {
@@ -90,29 +92,32 @@ impl Authenticated {
         }
 
         let key = input::idempotency_key(&head.headers)?;
-        let body = match (self.read(body).await, route.if_too_large) {
+        let body = match (self.read(body).await, operation.if_too_large) {
             (Err(failure), Some(first)) if failure.status == StatusCode::PAYLOAD_TOO_LARGE => {
                 return self.run(move |call| Ok(first(&call)?)).await.and(Err(failure));
             }
             (body, _) => body?,
         };
         self.run(move |mut call| {
-            let arguments = Arguments::json(&body)?;
+            let (text, mut value) = input::json(&body)?;
             // Serde would read a list as a struct's fields in order.
-            if arguments.is_list() && !route.takes_lists {
+            if value.is_array() && !operation.takes_lists {
                 return Err(Failure::invalid("the body must be a JSON object"));
             }
             if let Some(key) = key {
-                let request = format!("{} {} {}", route.name, call.id, arguments.canonical());
+                // A retry may differ in spacing and in the order of fields.
+                value.sort_all_objects();
+                let request = format!("{} {} {value}", operation.name, call.id);
                 call.bearer = call.bearer.idempotent(&key, &request);
             }
-            Ok((route.handle)(&call, &arguments)?)
+            drop(value);
+            Ok(operation.answer(&call, Arguments::Json(&text))?)
         })
         .await
     }
 
     async fn read(&self, body: Body) -> Result<Bytes, Failure> {
-        let most = self.route.body_bytes_max;
+        let most = self.operation.body_bytes_max;
         let too_large = || {
             let message = format!("the body is over this route's limit of {} MiB", most >> 20);
             Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
@@ -141,7 +146,9 @@ impl Authenticated {
         let Self { service, bearer, caller, id, .. } = self;
         work(&service, move |service| {
             let _share = service.workers.share(&caller.tenant)?;
-            CALLER.sync_scope(caller.clone(), || job(Call { service, bearer, id: &id }))
+            let reach = Reach::Served { public_url: &service.public_url };
+            let call = Call { engine: &service.engine, bearer, id: &id, reach };
+            CALLER.sync_scope(caller.clone(), || job(call))
         })
         .await
     }

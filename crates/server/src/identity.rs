@@ -5,16 +5,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use jsonwebtoken::{
-    AlgorithmFamily, DecodingKey, Validation,
-    jwk::{Jwk, PublicKeyUse},
-};
-use memvouch::{Actor, Error, Result, read_text};
+use memvouch::{Actor, Error, Result, Timestamp, read_text};
 use parking_lot::{Mutex, RwLock};
 use serde_json::Value;
 use url::{Host, Url};
 
-use crate::IdentityProvider;
+use crate::{
+    jwt::{self, Checked, Jwt, Key},
+    settings::IdentityProvider,
+};
 
 const JWKS_BYTES_MAX: u64 = 1 << 20;
 const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
@@ -28,11 +27,6 @@ pub(crate) struct Identity {
     pub actor: Actor,
     pub tenant: String,
     pub subject: String,
-}
-
-struct Key {
-    id: Option<String>,
-    key: DecodingKey,
 }
 
 pub(crate) struct Identities {
@@ -66,34 +60,22 @@ impl Identities {
         *refetched = Some(Instant::now());
     }
 
-    pub fn verify(&self, token: &str) -> Option<Identity> {
+    pub fn verify(&self, jwt: &Jwt<'_>) -> Checked<Identity> {
         let IdentityProvider { issuer, audience, tenant, .. } = &self.provider;
-        let header = jsonwebtoken::decode_header(token).ok()?;
-        let named = |key: &&Key| header.kid.is_none() || key.id == header.kid;
-        if !self.keys.read().iter().any(|key| named(&key)) {
+        if !self.keys.read().iter().any(|key| jwt.names(key)) {
             self.refetch_after(REFETCH_PAUSE);
         }
-
-        let mut validation = Validation::new(header.alg);
-        validation.set_issuer(&[issuer]);
-        validation.set_audience(&[audience]);
-        validation.set_required_spec_claims(&["exp", "iss", "aud", "sub"]);
-        validation.validate_nbf = true;
-        let claims: Value = (self.keys.read().iter().filter(named))
-            .filter(|key| key.key.family().algorithms().contains(&header.alg))
-            .find_map(|key| jsonwebtoken::decode(token, &key.key, &validation).ok())?
-            .claims;
+        let now = Timestamp::now().as_second() as f64;
+        let claims = jwt.claims(&self.keys.read(), issuer, audience, now)?;
 
         let text = |name| claim(&claims, name)?.as_str().map(str::to_owned);
-        let reviewer = self.provider.reviewer_role.as_str();
-        let reviews = match claim(&claims, &self.provider.roles_claim) {
-            Some(Value::Array(roles)) => roles.iter().any(|role| role == reviewer),
-            role => role.is_some_and(|role| role == reviewer),
-        };
-        Some(Identity {
+        let roles = claim(&claims, &self.provider.roles_claim);
+        let reviews = roles.is_some_and(|roles| jwt::holds(roles, &self.provider.reviewer_role));
+        let tenant = tenant.clone().or_else(|| text(&self.provider.tenant_claim));
+        Ok(Identity {
             actor: if reviews { Actor::Reviewer } else { Actor::User },
-            tenant: tenant.clone().or_else(|| text(&self.provider.tenant_claim))?,
-            subject: text("sub")?,
+            tenant: tenant.ok_or("it names no tenant: see --jwt-tenant-claim and --jwt-tenant")?,
+            subject: text("sub").ok_or("it has no `sub`")?,
         })
     }
 }
@@ -107,15 +89,8 @@ fn fetch(jwks: &str) -> Result<Vec<Key>> {
     let refuse = |cause: &dyn std::fmt::Display| Error::Invalid(format!("JWKS {jwks}: {cause}"));
     let text = read(jwks).map_err(|cause| refuse(&cause))?;
     let set: Value = serde_json::from_str(&text).map_err(|error| refuse(&error))?;
-    let signing_key = |jwk: &Value| {
-        let jwk: Jwk = serde_json::from_value(jwk.clone()).ok()?;
-        let key = DecodingKey::from_jwk(&jwk).ok()?;
-        let signs = matches!(jwk.common.public_key_use, None | Some(PublicKeyUse::Signature));
-        (signs && key.family() != AlgorithmFamily::Hmac)
-            .then_some(Key { id: jwk.common.key_id, key })
-    };
     let keys: Vec<Key> =
-        set["keys"].as_array().into_iter().flatten().filter_map(signing_key).collect();
+        set["keys"].as_array().into_iter().flatten().filter_map(Key::from_jwk).collect();
     if keys.is_empty() {
         return Err(refuse(&"its `keys` hold no public signing key"));
     }

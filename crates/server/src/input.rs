@@ -1,9 +1,10 @@
 //! Reading a request: its headers, and its arguments in a query or a JSON body.
 
+use std::borrow::Cow;
+
 use axum::http::{HeaderMap, StatusCode, header::AUTHORIZATION};
 use jiff::Timestamp;
 use memvouch::Error;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::failure::Failure;
@@ -47,67 +48,32 @@ pub(crate) fn check_timestamp(headers: &HeaderMap, now: Timestamp) -> Result<(),
     Ok(())
 }
 
-/// What a request asks, before its route gives it a type.
-pub(crate) enum Arguments {
-    Query(String),
-    Json { text: String, value: Value },
+/// The query of a GET.
+pub(crate) fn query(query: &str) -> Result<String, Failure> {
+    // Decoded loosely, two different ids could name one user.
+    match percent_encoding::percent_decode_str(query).decode_utf8() {
+        Ok(_) => Ok(query.to_owned()),
+        Err(_) => Err(Failure::invalid("the query is not UTF-8")),
+    }
 }
 
-impl Arguments {
-    pub fn query(query: &str) -> Result<Self, Failure> {
-        // Decoded loosely, two different ids could name one user.
-        match percent_encoding::percent_decode_str(query).decode_utf8() {
-            Ok(_) => Ok(Self::Query(query.to_owned())),
-            Err(_) => Err(Failure::invalid("the query is not UTF-8")),
-        }
+/// The body of a POST, as text and as a tree.
+pub(crate) fn json(body: &[u8]) -> Result<(String, Value), Failure> {
+    let malformed = |cause: &dyn std::fmt::Display| {
+        let message = format!("the body is not JSON: {cause}");
+        Failure::new(StatusCode::BAD_REQUEST, "malformed_json", message)
+    };
+    let text = memvouch::read_text(body, body.len() as u64).map_err(|e| malformed(&e))?;
+    let text = match memvouch_core::json::mended(text.as_bytes()) {
+        Cow::Owned(mended) => String::from_utf8(mended).map_err(|error| malformed(&error))?,
+        Cow::Borrowed(_) if text.trim().is_empty() => "{}".to_owned(),
+        Cow::Borrowed(_) => text,
+    };
+    let value = serde_json::from_str(&text).map_err(|error| malformed(&error))?;
+    if depth(&value) > DEPTH_MAX {
+        return Err(Failure::invalid(format!("the body nests over {DEPTH_MAX} levels deep")));
     }
-
-    pub fn json(body: &[u8]) -> Result<Self, Failure> {
-        let malformed = |cause: &dyn std::fmt::Display| {
-            let message = format!("the body is not JSON: {cause}");
-            Failure::new(StatusCode::BAD_REQUEST, "malformed_json", message)
-        };
-        let text = memvouch::read_text(body, body.len() as u64).map_err(|e| malformed(&e))?;
-        let text = if text.trim().is_empty() { "{}".to_owned() } else { text };
-        let value = serde_json::from_str(&text).map_err(|error| malformed(&error))?;
-        if depth(&value) > DEPTH_MAX {
-            return Err(Failure::invalid(format!("the body nests over {DEPTH_MAX} levels deep")));
-        }
-        Ok(Self::Json { text, value })
-    }
-
-    /// The same for two requests that differ only in spacing and the order of fields.
-    pub fn canonical(&self) -> String {
-        match self {
-            Self::Query(query) => query.clone(),
-            Self::Json { value, .. } => {
-                let mut sorted = value.clone();
-                sorted.sort_all_objects();
-                sorted.to_string()
-            }
-        }
-    }
-
-    pub fn is_list(&self) -> bool {
-        matches!(self, Self::Json { value: Value::Array(_), .. })
-    }
-
-    /// Reads them as `T`, naming the field at fault.
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        let parsed = match self {
-            Self::Query(query) => {
-                let pairs = url::form_urlencoded::parse(query.as_bytes());
-                serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs))
-                    .map_err(|error| error.to_string())
-            }
-            // From the text, since a `Value` has already dropped a field that was given twice.
-            Self::Json { text, .. } => {
-                serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
-                    .map_err(|error| error.to_string())
-            }
-        };
-        parsed.map_err(Error::Invalid)
-    }
+    Ok((text, value))
 }
 
 fn depth(value: &Value) -> usize {

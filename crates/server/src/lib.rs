@@ -1,22 +1,20 @@
 //! Memvouch's HTTP service: the JSON API, the console and MCP over one engine.
 //!
 //! It holds the database's credentials and the keyring, so that agents and their hosts need
-//! only tokens. Who may do what is the engine's rule, in [`memvouch::Bearer`].
+//! only tokens. What they may ask is the table in [`memvouch_api`].
 
 mod dispatch;
 mod failure;
 mod identity;
 mod input;
+mod jwt;
 mod limits;
 mod listen;
 mod logs;
 mod maintenance;
 mod metrics;
 mod openapi;
-mod page;
 mod probes;
-mod route;
-mod routes;
 mod security;
 mod server;
 mod service;

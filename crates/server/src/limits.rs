@@ -7,7 +7,7 @@ use memvouch::{Actor, Bearer, TokenId};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use crate::{Settings, failure::Failure};
+use crate::{failure::Failure, settings::Settings};
 
 /// Requests a minute, for each token.
 pub(crate) struct Rates {

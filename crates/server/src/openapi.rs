@@ -1,34 +1,24 @@
-//! The OpenAPI file, made from the same tables as the router.
+//! The OpenAPI file, made from the same table as the router.
 
-use std::sync::LazyLock;
-
-use axum::http::Method;
 use memvouch::{AlertId, ConflictId, IncidentId, RecordId, SessionId, TokenId};
+use memvouch_api::{Method, Operation};
 use schemars::{SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
-use crate::{
-    input::{IDEMPOTENCY_KEY, KEY_BYTES_MAX, TIMESTAMP},
-    probes::{self, Probe},
-    route::Route,
-    routes,
-};
+use crate::input::{IDEMPOTENCY_KEY, KEY_BYTES_MAX, TIMESTAMP};
 
-pub(crate) static DOCUMENT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", document()));
-
-fn document() -> Value {
+/// The file, with these paths and their [`probe`]s after the table's operations.
+pub(crate) fn document(probes: impl Iterator<Item = (&'static str, Value)>) -> Value {
     let settings = SchemaSettings::draft2020_12()
         .with(|settings| settings.definitions_path = "/components/schemas".into());
     let mut requests = settings.clone().for_deserialize().into_generator();
     let mut replies = settings.for_serialize().into_generator();
     let mut paths = json!({});
-    for route in routes::all() {
-        paths[route.path][route.method.as_str().to_lowercase()] =
-            operation(&route, &mut requests, &mut replies);
+    for route in memvouch_api::operations() {
+        let method = if route.method == Method::Get { "get" } else { "post" };
+        paths[route.path][method] = operation(route, &mut requests, &mut replies);
     }
-    for probe in &probes::ALL {
-        paths[probe.path]["get"] = probe_operation(probe);
-    }
+    probes.for_each(|(path, probe)| paths[path]["get"] = probe);
 
     // A type that goes both ways is described as it is read, which requires fewer fields.
     let mut schemas = replies.take_definitions(true);
@@ -55,7 +45,7 @@ fn document() -> Value {
 }
 
 fn operation(
-    route: &Route,
+    route: &Operation,
     requests: &mut SchemaGenerator,
     replies: &mut SchemaGenerator,
 ) -> Value {
@@ -63,7 +53,7 @@ fn operation(
     let mut parameters = Vec::from_iter(path_parameter(route.path, requests));
     let mut operation =
         json!({ "operationId": route.name, "summary": route.summary, "x-actors": route.actors });
-    if route.method == Method::GET {
+    if route.method == Method::Get {
         parameters.extend(query_parameters(&request));
     } else {
         parameters.push(json!({ "$ref": "#/components/parameters/IdempotencyKey" }));
@@ -75,12 +65,12 @@ fn operation(
     operation
 }
 
-fn probe_operation(probe: &Probe) -> Value {
+pub(crate) fn probe(name: &str, summary: &str, content_type: &str) -> Value {
     json!({
-        "operationId": probe.name,
-        "summary": probe.summary,
+        "operationId": name,
+        "summary": summary,
         "security": [],
-        "responses": responses(json!({ probe.content_type: {} })),
+        "responses": responses(json!({ content_type: {} })),
     })
 }
 

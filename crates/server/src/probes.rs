@@ -1,6 +1,6 @@
 //! The routes that need no token. They say nothing about any tenant.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::{
     extract::State,
@@ -17,9 +17,9 @@ const OK: &str = r#"{"ok":true}"#;
 
 pub(crate) struct Probe {
     pub path: &'static str,
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub content_type: &'static str,
+    name: &'static str,
+    summary: &'static str,
+    content_type: &'static str,
     pub handler: fn() -> MethodRouter<Arc<Service>>,
 }
 
@@ -34,7 +34,7 @@ pub(crate) const ALL: [Probe; 4] = [
     Probe {
         path: "/readyz",
         name: "ready",
-        summary: "Whether the database answers and the store's own log verifies",
+        summary: "Whether the store can be written and its own log verifies",
         content_type: JSON,
         handler: ready,
     },
@@ -55,9 +55,14 @@ pub(crate) const ALL: [Probe; 4] = [
         name: "openApi",
         summary: "This file",
         content_type: JSON,
-        handler: || get(async || ([(CONTENT_TYPE, JSON)], openapi::DOCUMENT.as_str())),
+        handler: || get(async || ([(CONTENT_TYPE, JSON)], OPENAPI.as_str())),
     },
 ];
+
+static OPENAPI: LazyLock<String> = LazyLock::new(|| {
+    let describe = |it: &Probe| (it.path, openapi::probe(it.name, it.summary, it.content_type));
+    format!("{:#}\n", openapi::document(ALL.iter().map(describe)))
+});
 
 /// One check at a time and outside the workers, so that neither can crowd out the other.
 fn ready() -> MethodRouter<Arc<Service>> {
@@ -77,7 +82,7 @@ fn ready() -> MethodRouter<Arc<Service>> {
             Ok(Ok(Err(error))) => error.to_string(),
             _ => "the database did not answer".to_owned(),
         };
-        let message = "the store is out of reach or fails verification: the log says why";
+        let message = "the store cannot be written or fails verification: the log says why";
         let mut failure = Failure::new(StatusCode::SERVICE_UNAVAILABLE, "not_ready", message);
         failure.cause = Some(cause);
         Err(failure)

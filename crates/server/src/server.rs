@@ -5,24 +5,25 @@ use std::{net::SocketAddr, path::Path, sync::Arc};
 use axum::{
     Router,
     extract::Request,
-    http::{Method, StatusCode},
+    http::StatusCode,
     middleware::{self, Next},
     response::IntoResponse,
     routing::{MethodFilter, on},
 };
 use memvouch::{Error, Options, Result};
+use memvouch_api::Method;
 use tokio::{net::TcpListener, runtime::Runtime};
 use tower_http::catch_panic::CatchPanicLayer;
 use url::Url;
 
 use crate::{
-    Settings,
     dispatch::dispatch,
     failure::Failure,
     listen, logs,
     maintenance::{self, Repeating},
-    probes, routes,
+    probes,
     service::Service,
+    settings::Settings,
 };
 
 /// Threads beyond the API's workers, for the console, MCP and probes.
@@ -131,11 +132,14 @@ fn router(service: &Arc<Service>, hosts: Vec<String>) -> Router {
     for probe in &probes::ALL {
         api = api.route(probe.path, (probe.handler)());
     }
-    for route in routes::all().into_iter().map(Arc::new) {
-        let (path, service) = (route.path, Arc::clone(service));
-        let method =
-            if route.method == Method::GET { MethodFilter::GET } else { MethodFilter::POST };
-        api = api.route(path, on(method, |request: Request| dispatch(service, route, request)));
+    for operation in memvouch_api::operations() {
+        let method = match operation.method {
+            Method::Get => MethodFilter::GET,
+            Method::Post => MethodFilter::POST,
+        };
+        let service = Arc::clone(service);
+        let handler = move |request: Request| dispatch(service, operation, request);
+        api = api.route(operation.path, on(method, handler));
     }
     let api = api.with_state(Arc::clone(service)).method_not_allowed_fallback(async || {
         let message = "this route does not take this method";

@@ -10,11 +10,12 @@ use memvouch::{Bearer, Error, Memvouch, Options, Result};
 use memvouch_store::{Queued, Store};
 
 use crate::{
-    Settings,
     identity::{Identities, Identity},
+    jwt::Jwt,
     limits::{Rates, Workers},
     metrics::Metrics,
     security::SecurityLog,
+    settings::Settings,
 };
 
 pub(crate) struct Service {
@@ -79,12 +80,14 @@ impl Service {
     }
 
     pub fn credential<'a>(&self, token: &'a str) -> Result<Credential<'a>> {
-        match self.engine.tenant_of_token(token) {
-            Ok(tenant) => Ok(Credential::Token { token, tenant }),
-            Err(error) => (self.identities.as_ref())
-                .and_then(|identities| identities.verify(token))
-                .map(Credential::Jwt)
-                .ok_or(error),
+        match (Jwt::parse(token), &self.identities) {
+            (None, _) => {
+                Ok(Credential::Token { token, tenant: self.engine.tenant_of_token(token)? })
+            }
+            (Some(jwt), Some(identities)) => {
+                identities.verify(&jwt).map(Credential::Jwt).map_err(refuse_jwt)
+            }
+            (Some(_), None) => Err(refuse_jwt("this server has no --jwks")),
         }
     }
 
@@ -92,7 +95,8 @@ impl Service {
         match credential {
             Credential::Token { token, .. } => self.engine.authenticate(token),
             Credential::Jwt(Identity { actor, tenant, subject }) => {
-                self.engine.vouched_for(*actor, tenant, subject)
+                let bearer = self.engine.vouched_for(*actor, tenant, subject);
+                bearer.map_err(|_| refuse_jwt("its `sub` or its tenant cannot be an id"))
             }
         }
     }
@@ -109,4 +113,10 @@ impl Service {
         self.rates.tidy();
         self.identities.iter().for_each(Identities::keep_fresh);
     }
+}
+
+/// The cause is for the operator alone.
+fn refuse_jwt(cause: &'static str) -> Error {
+    tracing::warn!(cause, "a JWT was refused");
+    Error::Unauthenticated
 }

@@ -3,7 +3,7 @@
 use std::{num::NonZeroU32, path::PathBuf, time::Duration};
 
 use clap::{Args, value_parser};
-use memvouch::Result;
+use memvouch::{Options, Result};
 use memvouch_server::{IdentityProvider, Level, Server, Settings};
 use serde_json::json;
 
@@ -53,8 +53,8 @@ struct Limits {
     #[arg(default_value_t = Settings::default().timeout.as_secs())]
     timeout: u64,
     /// The size of the cache of logs. When it is full, the process takes about twice this
-    #[arg(long, value_name = "MIB", default_value_t = 384)]
-    cache: u32,
+    #[arg(long, value_name = "MIB", default_value_t = Options::default().cache_bytes >> 20)]
+    cache: usize,
 }
 
 #[derive(Args)]
@@ -109,7 +109,7 @@ impl Serve {
         settings.queue = self.limits.queue;
         settings.timeout = Duration::from_secs(self.limits.timeout);
         let mut options = global.options()?;
-        options.cache_bytes = (self.limits.cache as usize).saturating_mul(1 << 20);
+        options.cache_bytes = self.limits.cache.saturating_mul(1 << 20);
 
         memvouch_server::log_to_stderr(self.log);
         let server = Server::open(&global.location()?, options, &settings)?;

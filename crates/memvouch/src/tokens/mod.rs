@@ -214,6 +214,12 @@ impl Memvouch {
         Ok(Bearer { engine: self.clone(), tenant: log.tenant, grant })
     }
 
+    /// The holder of the keys, acting as one of a tenant's actors, which takes no token.
+    pub fn acting_as(&self, actor: Actor, tenant: &str) -> Result<Bearer> {
+        check_id("tenant", tenant)?;
+        Ok(Bearer { engine: self.clone(), tenant: tenant.to_owned(), grant: blank_grant(actor) })
+    }
+
     /// A user or a reviewer whom the deployment's own identity provider vouches for.
     pub fn vouched_for(&self, actor: Actor, tenant: &str, subject: &str) -> Result<Bearer> {
         if !matches!(actor, Actor::User | Actor::Reviewer) || user_log(tenant, subject).is_err() {

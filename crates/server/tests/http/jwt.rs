@@ -77,6 +77,26 @@ fn a_jwt_makes_a_user_or_a_reviewer_and_nothing_more() {
     assert_eq!(reviewer.get("/v1/users").ok()["items"], json!(["ana"]));
 }
 
+/// The file's keys and tokens were made with Python's `joserfc`, and last until the year 2200.
+#[test]
+fn every_algorithm_for_rsa_ec_and_ed25519_keys_is_accepted() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/http/jwt.json");
+    let world = World::with(|settings, _| settings.identity_provider = Some(provider(file)));
+    let made: Value = serde_json::from_str(include_str!("jwt.json")).unwrap();
+    let algorithms = "RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519";
+    for algorithm in algorithms.split(' ') {
+        let token = made["tokens"][algorithm].as_str().unwrap();
+        let who = world.client(token).get("/v1/whoami");
+        assert_eq!((who.status, algorithm), (200, algorithm));
+        assert_eq!(who.ok()["user"], "ana");
+
+        let [header, _, signature] = token.split('.').collect::<Vec<_>>()[..] else { panic!() };
+        let other = unsigned(algorithm, "", json!({"sub": "bo"}));
+        let altered = format!("{header}.{}.{signature}", other.split_once('.').unwrap().1);
+        world.client(&altered).get("/v1/whoami").fails(401, "unauthenticated");
+    }
+}
+
 #[test]
 fn claims_can_be_named_and_the_tenant_fixed() {
     let signer = Signer::new("k1");

@@ -10,7 +10,7 @@ fn the_openapi_file_is_current() {
         std::fs::write(path, &served.text).unwrap();
     }
     let saved: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    assert!(served.ok() == saved, "docs/openapi.json is stale: run this with UPDATE_OPENAPI=1");
+    assert!(served.ok() == saved, "docs/openapi.json is stale: run python3 python/generate.py");
 
     let paths = saved["paths"].as_object().unwrap().values();
     let operations = paths.flat_map(|methods| methods.as_object().unwrap().values());

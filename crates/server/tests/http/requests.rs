@@ -50,6 +50,22 @@ fn a_body_saved_on_windows_reads_the_same() {
 }
 
 #[test]
+fn half_an_emoji_is_read_as_a_replacement_character() {
+    let world = World::new();
+    let host = world.host();
+    let session = host.open(json!({"user": "ana"})).0;
+    let chat = br#"[{"role": "user", "content": "I keep bees \ud83d and goats \ud83d\ude00."},
+        {"role": "tool", "content": "Nice \ude00", "\ud83d": 1}]"#;
+    host.send("POST", &format!("{session}/messages"), chat).ok();
+    assert_eq!(host.get(&session).ok()["tainted"], true);
+    assert_eq!(world.stored("ana", Status::Active), ["I keep bees \u{fffd} and goats 😀."]);
+
+    let log = r#"[{"role": "tool", "content": "Nice \ud83d"}]"#;
+    let ingested = host.post("/v1/ingest", json!({"user": "bo", "log": log})).ok();
+    assert_eq!(ingested["sources"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn a_retry_gets_the_first_reply_and_writes_nothing() {
     let world = World::new();
     let (session, agent) = world.host().open_tainted();

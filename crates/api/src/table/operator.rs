@@ -3,21 +3,22 @@
 
 use memvouch::{
     Actor::{self, Host, Operator, Reviewer},
-    DEFAULT, Decision, IssuedToken, Policy, Result, SessionId, Timestamp, TokenId, TokenInfo,
-    TokenRequest,
+    DEFAULT, Decision, Error, IssuedToken, Policy, Result, SessionId, Timestamp, TokenId,
+    TokenInfo, TokenRequest,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{
+    call::{Call, Empty, Reach},
+    operation::{Operation, get, post},
     page::{Page, Paging},
-    route::{Call, Empty, Route, get, post},
 };
 
 const USER_TOKEN_SECONDS: u32 = 15 * 60;
 
-pub(super) fn routes() -> Vec<Route> {
+pub(super) fn operations() -> Vec<Operation> {
     vec![
         get("/v1/whoami", Actor::ALL, whoami).named("whoAmI", "See whom a token speaks for"),
         post("/v1/user-tokens", &[Host], mint)
@@ -78,14 +79,17 @@ struct UserToken {
 }
 
 fn mint(call: &Call<'_>, new: NewUserToken) -> Result<UserToken> {
+    let Reach::Served { public_url } = call.reach else {
+        return Err(Error::Invalid("only a server has a console to sign in to".into()));
+    };
     let issued =
         call.bearer.mint_user_token(&new.user, new.seconds.unwrap_or(USER_TOKEN_SECONDS))?;
-    let sign_in = format!("{}/sign-in#token={}", call.service.public_url, issued.token);
+    let sign_in = format!("{public_url}/sign-in#token={}", issued.token);
     Ok(UserToken { issued, sign_in })
 }
 
 fn tokens(call: &Call<'_>, paging: Paging) -> Result<Page<TokenInfo>> {
-    paging.of(call.bearer.operator()?.tokens(call.bearer.tenant())?)
+    paging.of(call, call.bearer.operator()?.tokens(call.bearer.tenant())?)
 }
 
 /// A token for an operator to issue, in their own tenant.
@@ -137,7 +141,7 @@ struct PolicyInForce(#[schemars(with = "Map<String, Value>")] Policy);
 
 fn policy(call: &Call<'_>, _: Empty) -> Result<PolicyInForce> {
     // They may name other tenants, and a URL can be a secret.
-    let mut policy = call.service.engine.policy().clone();
+    let mut policy = call.engine.policy().clone();
     (policy.webhooks, policy.models) = Default::default();
     Ok(PolicyInForce(policy))
 }

@@ -8,16 +8,14 @@ use memvouch::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    run,
+use crate::{
+    call::{Call, run},
+    operation::{Operation, get, post},
+    page::{Limit, Page, Paging},
     whose::{DECIDERS, Owner, READERS, Whose, about_user},
 };
-use crate::{
-    page::{Limit, Page, Paging},
-    route::{Call, Route, get, post},
-};
 
-pub(super) fn routes() -> Vec<Route> {
+pub(super) fn operations() -> Vec<Operation> {
     vec![
         get("/v1/memories", READERS, list).named("listMemories", "List a user's records"),
         post("/v1/memories", DECIDERS, remember).named("remember", "Keep the user's own words"),
@@ -69,7 +67,7 @@ impl Selection {
         filter.as_of = self.as_of.map(|moment| call.bearer.moment(&moment)).transpose()?;
         (filter.lane, filter.class, filter.contains) = (self.lane, self.class, self.contains);
         filter.newest_first = self.newest_first;
-        (filter.limit, filter.cursor) = (Some(self.limit.0), self.cursor);
+        (filter.limit, filter.cursor) = (self.limit.size(call)?, self.cursor);
         Ok(filter)
     }
 }
@@ -215,7 +213,7 @@ about_user! {
 
 fn history(call: &Call<'_>, changes: Changes) -> Result<Page<Transition>> {
     let history = changes.whose().to_read(call)?.history(changes.memory)?;
-    Paging { limit: changes.limit, cursor: changes.cursor }.of(history)
+    Paging { limit: changes.limit, cursor: changes.cursor }.of(call, history)
 }
 
 about_user! {

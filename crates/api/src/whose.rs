@@ -5,11 +5,11 @@ use memvouch::{
     DEFAULT, Result, User,
 };
 
-use crate::route::Call;
+use crate::call::Call;
 
 /// The user, and a host that relays their decisions.
-pub(super) const DECIDERS: &[Actor] = &[Actor::User, Host];
-pub(super) const READERS: &[Actor] = &[Actor::User, Host, Reviewer];
+pub(crate) const DECIDERS: &[Actor] = &[Actor::User, Host];
+pub(crate) const READERS: &[Actor] = &[Actor::User, Host, Reviewer];
 
 /// Declares arguments that begin with `user` and `role`. With `serde(flatten)` instead, an error
 /// would not name its field, and a query could hold no numbers.
@@ -27,20 +27,20 @@ macro_rules! about_user {
         }
 
         impl $name {
-            $visibility fn whose(&self) -> $crate::routes::whose::Whose {
-                $crate::routes::whose::Whose { user: self.user.clone(), role: self.role.clone() }
+            $visibility fn whose(&self) -> $crate::whose::Whose {
+                $crate::whose::Whose { user: self.user.clone(), role: self.role.clone() }
             }
         }
     };
 }
-pub(super) use about_user;
+pub(crate) use about_user;
 
 about_user! {
     /// Whose records are meant.
-    pub(super) struct Owner {}
+    pub(crate) struct Owner {}
 }
 
-pub(super) struct Whose {
+pub(crate) struct Whose {
     pub user: Option<String>,
     pub role: Option<String>,
 }

@@ -1,15 +1,20 @@
 //! Opening a session: for a live model, or for a saved chat log.
 
-use memvouch::{Actor::Host, Context, DEFAULT, Error, Ingested, Result, SessionId, Timestamp};
+use memvouch::{
+    Actor::Host, Context, DEFAULT, Error, Ingested, Result, Scope, SessionId, Timestamp,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::route::{Call, Route, post};
+use crate::{
+    call::{Call, Reach},
+    operation::{Operation, post},
+};
 
 const AGENT_TOKEN_SECONDS: u32 = 24 * 3_600;
 
-pub(super) fn routes() -> Vec<Route> {
+pub(super) fn operations() -> Vec<Operation> {
     vec![
         post("/v1/sessions", &[Host], open).named("openSession", "Open or resume a session"),
         post("/v1/ingest", &[Host], ingest)
@@ -83,7 +88,8 @@ struct OpenedSession {
     /// Its id.
     id: SessionId,
     /// A token that can only propose and recall in this session.
-    agent_token: String,
+    #[schemars(with = "String")]
+    agent_token: Option<String>,
     /// When that token stops working.
     #[schemars(with = "String", extend("format" = "date-time"))]
     expires_at: Option<Timestamp>,
@@ -91,9 +97,14 @@ struct OpenedSession {
 
 fn open(call: &Call<'_>, new: NewSession) -> Result<OpenedSession> {
     let (role, context) = new.opening(call)?;
+    if let Reach::Embedded = call.reach {
+        let scope = Scope::user(new.user).tenant(call.bearer.tenant()).role(role);
+        let id = call.engine.session_with(&scope, &context)?.id();
+        return Ok(OpenedSession { id, agent_token: None, expires_at: None });
+    }
     let seconds = new.token_seconds.unwrap_or(AGENT_TOKEN_SECONDS);
     let (id, issued) = call.bearer.open_session(&new.user, &role, &context, new.notes, seconds)?;
-    Ok(OpenedSession { id, agent_token: issued.token, expires_at: issued.info.expires_at })
+    Ok(OpenedSession { id, agent_token: Some(issued.token), expires_at: issued.info.expires_at })
 }
 
 opening! {

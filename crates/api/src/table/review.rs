@@ -8,17 +8,15 @@ use memvouch::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    memories::Selection,
-    run,
+use super::memories::Selection;
+use crate::{
+    call::{Call, Empty, run},
+    operation::{Operation, get, post},
+    page::{Page, Paging},
     whose::{Whose, about_user},
 };
-use crate::{
-    page::{Page, Paging},
-    route::{Call, Empty, Route, get, post},
-};
 
-pub(super) fn routes() -> Vec<Route> {
+pub(super) fn operations() -> Vec<Operation> {
     vec![
         get("/v1/users", &[Reviewer], users).named("listUsers", "List the tenant's users"),
         get("/v1/quarantine", &[Reviewer], quarantine)
@@ -55,11 +53,11 @@ struct User(String);
 
 fn users(call: &Call<'_>, paging: Paging) -> Result<Page<User>> {
     let users = call.bearer.reviewer()?.users()?.into_iter().map(User).collect();
-    paging.keyed(users, |_, User(id)| id.clone())
+    paging.keyed(call, users, |_, User(id)| id.clone())
 }
 
 fn quarantine(call: &Call<'_>, paging: Paging) -> Result<Listing> {
-    call.bearer.reviewer()?.quarantine(Some(paging.limit.0), paging.cursor.as_deref())
+    call.bearer.reviewer()?.quarantine(paging.limit.size(call)?, paging.cursor.as_deref())
 }
 
 fn release(call: &Call<'_>, _: Empty) -> Result<Decision> {
@@ -160,7 +158,7 @@ fn rollback(call: &Call<'_>, what: Rollback) -> Result<Report> {
 }
 
 fn snapshots(call: &Call<'_>, paging: Paging) -> Result<Page<Snapshot>> {
-    paging.of(call.bearer.reviewer()?.snapshots()?)
+    paging.of(call, call.bearer.reviewer()?.snapshots()?)
 }
 
 /// A snapshot to take.
@@ -176,7 +174,7 @@ fn snapshot(call: &Call<'_>, new: NewSnapshot) -> Result<Snapshot> {
 }
 
 fn incidents(call: &Call<'_>, paging: Paging) -> Result<Page<IncidentInfo>> {
-    paging.of(call.bearer.reviewer()?.incidents()?)
+    paging.of(call, call.bearer.reviewer()?.incidents()?)
 }
 
 /// An incident to open.

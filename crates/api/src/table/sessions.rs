@@ -3,16 +3,19 @@
 use memvouch::{
     Actor::{self, Agent, Host},
     Channel, Clearance, Confirmation, Decision, Input, NoteQuery, Observation, Proposal, Query,
-    Recall, Record, Result, Session, SessionId, ToolCall, tool,
+    Recall, Record, Result, SessionId, ToolCall, tool,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::route::{Call, Empty, Route, get, post};
+use crate::{
+    call::{Call, Empty},
+    operation::{Operation, get, post},
+};
 
-pub(super) fn routes() -> Vec<Route> {
-    let observing = |route: Route| Route { if_too_large: Some(taint), ..route.for_documents() };
+pub(super) fn operations() -> Vec<Operation> {
+    let observing = |it: Operation| Operation { if_too_large: Some(taint), ..it.for_documents() };
     vec![
         get("/v1/sessions/{session}", &[Host], show).named("getSession", "See if it is tainted"),
         observing(post("/v1/sessions/{session}/observe", &[Host], observe))
@@ -39,10 +42,6 @@ pub(super) fn routes() -> Vec<Route> {
     ]
 }
 
-pub(super) fn session(call: &Call<'_>) -> Result<Session> {
-    call.bearer.session(call.id()?)
-}
-
 /// Where a session stands.
 #[derive(Serialize, JsonSchema)]
 struct SessionInfo {
@@ -55,7 +54,7 @@ struct SessionInfo {
 }
 
 fn show(call: &Call<'_>, _: Empty) -> Result<SessionInfo> {
-    let session = session(call)?;
+    let session = call.session()?;
     Ok(SessionInfo {
         id: session.id(),
         user: session.user().into(),
@@ -64,7 +63,7 @@ fn show(call: &Call<'_>, _: Empty) -> Result<SessionInfo> {
 }
 
 fn observe(call: &Call<'_>, input: Input) -> Result<Observation> {
-    session(call)?.observe(&input)
+    call.session()?.observe(&input)
 }
 
 /// An OpenAI or Anthropic message list, alone or in a request's body.
@@ -73,7 +72,7 @@ fn observe(call: &Call<'_>, input: Input) -> Result<Observation> {
 struct Messages(Value);
 
 fn messages(call: &Call<'_>, Messages(messages): Messages) -> Result<Observation> {
-    session(call)?.observe_messages(&messages)
+    call.session()?.observe_messages(&messages)
 }
 
 /// The model may read it all the same, so a source that is too large to take in still taints.
@@ -96,7 +95,7 @@ fn propose(call: &Call<'_>, proposal: Proposal) -> Result<Proposed> {
 }
 
 fn confirm(call: &Call<'_>, confirmation: Confirmation) -> Result<Decision> {
-    session(call)?.confirm(&confirmation)
+    call.session()?.confirm(&confirmation)
 }
 
 fn recall(call: &Call<'_>, query: Query) -> Result<Recall> {
@@ -104,7 +103,7 @@ fn recall(call: &Call<'_>, query: Query) -> Result<Recall> {
 }
 
 fn check(call: &Call<'_>, tool_call: ToolCall) -> Result<Clearance> {
-    session(call)?.check(&tool_call)
+    call.session()?.check(&tool_call)
 }
 
 /// A tool call that was denied.
@@ -116,7 +115,7 @@ struct Denial {
 }
 
 fn deny(call: &Call<'_>, denial: Denial) -> Result<Empty> {
-    session(call)?.deny(&denial.tool).map(|()| Empty {})
+    call.session()?.deny(&denial.tool).map(|()| Empty {})
 }
 
 /// The keyed notes that were read.
@@ -127,7 +126,7 @@ struct Notes {
 }
 
 fn read_notes(call: &Call<'_>, query: NoteQuery) -> Result<Notes> {
-    Ok(Notes { notes: session(call)?.read_notes(&query)? })
+    Ok(Notes { notes: call.session()?.read_notes(&query)? })
 }
 
 /// A keyed note to retire.
@@ -146,7 +145,7 @@ struct Dropped {
 }
 
 fn drop_note(call: &Call<'_>, note: NoteKey) -> Result<Dropped> {
-    Ok(Dropped { dropped: session(call)?.drop_note(&note.key)? })
+    Ok(Dropped { dropped: call.session()?.drop_note(&note.key)? })
 }
 
 /// A tool's definition, ready for a request's `tools`.

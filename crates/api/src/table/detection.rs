@@ -7,16 +7,14 @@ use memvouch::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    sessions::session,
+use crate::{
+    call::{Call, Empty},
+    operation::{Operation, get, post},
+    page::{Limit, Page, Paging},
     whose::{DECIDERS, Owner, READERS, about_user},
 };
-use crate::{
-    page::{Limit, Page, Paging},
-    route::{Call, Empty, Route, get, post},
-};
 
-pub(super) fn routes() -> Vec<Route> {
+pub(super) fn operations() -> Vec<Operation> {
     vec![
         get("/v1/alerts", &[Reviewer], alerts).named("listAlerts", "List alerts, newest first"),
         get("/v1/alerts/{alert}", &[Reviewer], alert).named("getAlert", "See one alert"),
@@ -51,7 +49,7 @@ struct AlertSelection {
 fn alerts(call: &Call<'_>, selection: AlertSelection) -> Result<Page<Alert>> {
     let AlertSelection { status, limit, cursor } = selection;
     let alerts = call.bearer.reviewer()?.alerts(status)?;
-    Paging { limit, cursor }.keyed(alerts, |_, alert| alert.id.to_string())
+    Paging { limit, cursor }.keyed(call, alerts, |_, alert| alert.id.to_string())
 }
 
 fn alert(call: &Call<'_>, _: Empty) -> Result<Alert> {
@@ -82,7 +80,7 @@ about_user! {
 fn conflicts(call: &Call<'_>, selection: ConflictSelection) -> Result<Page<Conflict>> {
     let conflicts = selection.whose().to_read(call)?.conflicts()?;
     let ConflictSelection { limit, cursor, .. } = selection;
-    Paging { limit, cursor }.keyed(conflicts, |_, conflict| conflict.id.to_string())
+    Paging { limit, cursor }.keyed(call, conflicts, |_, conflict| conflict.id.to_string())
 }
 
 about_user! {
@@ -102,5 +100,5 @@ fn consolidate(call: &Call<'_>, owner: Owner) -> Result<Consolidated> {
 }
 
 fn summarise(call: &Call<'_>, document: Input) -> Result<Summary> {
-    session(call)?.summarise(&document)
+    call.session()?.summarise(&document)
 }

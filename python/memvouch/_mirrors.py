@@ -1,0 +1,73 @@
+# Written by python/generate.py. Do not edit.
+"""The handles, for asyncio."""
+
+from ._awaiting import Mirror, awaitable
+from ._reviewer import Reviewer
+from ._session import Session
+from ._user import User
+
+
+class AsyncReviewer(Mirror[Reviewer]):
+    """A `Reviewer` whose methods are awaited."""
+
+    users = awaitable(Reviewer.users)
+    quarantine = awaitable(Reviewer.quarantine)
+    show = awaitable(Reviewer.show)
+    release = awaitable(Reviewer.release)
+    reject = awaitable(Reviewer.reject)
+    shared = awaitable(Reviewer.shared)
+    forget_shared = awaitable(Reviewer.forget_shared)
+    trace = awaitable(Reviewer.trace)
+    trace_back = awaitable(Reviewer.trace_back)
+    revoke = awaitable(Reviewer.revoke)
+    block = awaitable(Reviewer.block)
+    rollback = awaitable(Reviewer.rollback)
+    rollback_all = awaitable(Reviewer.rollback_all)
+    snapshot = awaitable(Reviewer.snapshot)
+    snapshots = awaitable(Reviewer.snapshots)
+    incident = awaitable(Reviewer.incident)
+    resume_incident = awaitable(Reviewer.resume_incident)
+    incidents = awaitable(Reviewer.incidents)
+    alerts = awaitable(Reviewer.alerts)
+    acknowledge = awaitable(Reviewer.acknowledge)
+    resolve = awaitable(Reviewer.resolve)
+    audit = awaitable(Reviewer.audit)
+    verify = awaitable(Reviewer.verify)
+
+
+class AsyncSession(Mirror[Session]):
+    """A `Session` whose methods are awaited."""
+
+    id: str
+    user: str
+    is_tainted = awaitable(Session.is_tainted)
+    observe = awaitable(Session.observe)
+    observe_messages = awaitable(Session.observe_messages)
+    summarise = awaitable(Session.summarise)
+    recall = awaitable(Session.recall)
+    propose = awaitable(Session.propose)
+    dispatch = awaitable(Session.dispatch)
+    confirm = awaitable(Session.confirm)
+    reject = awaitable(Session.reject)
+    read_notes = awaitable(Session.read_notes)
+    drop_note = awaitable(Session.drop_note)
+    check = awaitable(Session.check)
+    deny = awaitable(Session.deny)
+
+
+class AsyncUser(Mirror[User]):
+    """A `User` whose methods are awaited."""
+
+    list = awaitable(User.list)
+    show = awaitable(User.show)
+    remember = awaitable(User.remember)
+    edit = awaitable(User.edit)
+    confirm = awaitable(User.confirm)
+    reject = awaitable(User.reject)
+    forget = awaitable(User.forget)
+    forget_all = awaitable(User.forget_all)
+    history = awaitable(User.history)
+    diff = awaitable(User.diff)
+    conflicts = awaitable(User.conflicts)
+    settle_conflict = awaitable(User.settle_conflict)
+    export = awaitable(User.export)
