@@ -1,14 +1,21 @@
 //! The flags that commands share, and opening the store that they name.
 
-use std::path::PathBuf;
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
 use clap::Args;
 use memvouch::{
     Context, DEFAULT, Error, Memvouch, Options, Policy, Result, Scope, SessionId, TimeZone,
     Timestamp, User,
 };
+use serde::Serialize;
 
-use crate::{output::warn, wording::shell_word};
+use crate::{
+    output::{print, print_json, warn},
+    wording::shell_word,
+};
 
 /// The flags of every command.
 #[derive(Args)]
@@ -30,6 +37,15 @@ pub struct Global {
 }
 
 impl Global {
+    /// Prints `value` as JSON under `--json`, and otherwise what `readable` writes.
+    pub fn show<T: Serialize>(
+        &self,
+        value: &T,
+        readable: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        if self.json { print_json(value) } else { print(readable) }
+    }
+
     pub fn location(&self) -> Result<PathBuf> {
         self.store.clone().map_or_else(memvouch::default_store, Ok)
     }

@@ -5,6 +5,7 @@ mod ask;
 mod console;
 mod detection;
 mod evidence;
+mod exit;
 mod files;
 mod global;
 mod help;
@@ -12,13 +13,15 @@ mod memory;
 mod output;
 mod recovery;
 mod service;
+mod style;
 mod wording;
 
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use memvouch::{Error, Result};
+use memvouch::Result;
 
+use exit::Exit;
 use global::Global;
 
 /// Long-term memory for AI agents that a web page, an email or a tool result cannot poison.
@@ -53,32 +56,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// How a command ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done = 0,
-    /// A check found something.
-    Found = 1,
-    BadInput = 2,
-    Integrity = 3,
-    Failed = 4,
-}
-
-impl Exit {
-    /// `self` if the condition holds, and otherwise `Done`.
-    fn when(self, condition: bool) -> Self {
-        if condition { self } else { Self::Done }
-    }
-}
-
-impl From<&Error> for Exit {
-    fn from(error: &Error) -> Self {
-        match error {
-            Error::Invalid(_) | Error::NotFound(_) | Error::Conflict(_) => Self::BadInput,
-            Error::Integrity(_) => Self::Integrity,
-            _ => Self::Failed,
-        }
-    }
+fn subcommands() -> Vec<String> {
+    Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect()
 }
 
 impl Command {
@@ -89,7 +68,7 @@ impl Command {
             Self::Detection(command) => command.run(global),
             Self::Service(command) => command.run(global),
             Self::Console(command) => command.run(global),
-            Self::Agents(command) => command.run(global),
+            Self::Agents(command) => command.run(global, subcommands),
             Self::Evidence(command) => command.run(global),
             Self::Completions { shell } => help::completions(shell, Cli::command()),
         }
@@ -114,7 +93,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let exit = command.run(&global).unwrap_or_else(|error| {
-        output::report(&global, &error);
+        output::report(global.json, &error);
         Exit::from(&error)
     });
     exit as u8

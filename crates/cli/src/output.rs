@@ -3,17 +3,11 @@
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
 use memvouch::{Error, Result, reveal};
 use serde::Serialize;
 
-use crate::{Exit, Global, wording::count};
-
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const WARN: Style = AnsiColor::Yellow.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
+pub use crate::style::{BAD, BOLD, DIM, GOOD, WARN};
+use crate::{Exit, wording::count};
 
 /// Writes to standard output. A reader that has gone, such as `head`, is no failure.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -65,17 +59,6 @@ pub fn aside(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     _ = write(&mut out).and_then(|()| out.flush());
 }
 
-impl Global {
-    /// Prints `value` as JSON under `--json`, and otherwise what `readable` writes.
-    pub fn show<T: Serialize>(
-        &self,
-        value: &T,
-        readable: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        if self.json { print_json(value) } else { print(readable) }
-    }
-}
-
 /// Says something on standard error.
 pub fn warn(message: &str) {
     _ = writeln!(anstream::stderr(), "{WARN}warning:{WARN:#} {}", reveal(message));
@@ -100,8 +83,8 @@ pub fn damaged(users: &[String]) -> Exit {
 }
 
 /// Says why a command failed.
-pub fn report(global: &Global, error: &Error) {
-    if global.json {
+pub fn report(json: bool, error: &Error) {
+    if json {
         _ = print_json(&error.to_json());
     }
     let mut lines: Vec<String> = error.to_string().lines().map(reveal).collect();

@@ -11,7 +11,7 @@ use memvouch::{
     reveal,
 };
 
-use crate::output::{BAD, BOLD, DIM, GOOD, WARN};
+use crate::style::{BAD, BOLD, DIM, GOOD, WARN};
 
 /// `1 record`, `2 records`, `3 memories`.
 pub fn count(number: usize, noun: &str) -> String {

@@ -10,7 +10,9 @@ use std::{
 };
 
 use jiff::SignedDuration;
-use memvouch::{Error, KeySource, Memvouch, Options, Result, Timestamp};
+use memvouch::{
+    Channel, Error, Input, KeySource, Memvouch, Options, Result, Scope, Session, Timestamp,
+};
 use memvouch_models::{DEFAULT_EMBEDDER, Embedder, ModelError};
 use parking_lot::Mutex;
 use tempfile::TempDir;
@@ -144,4 +146,12 @@ impl Embedder for Memoised {
         self.vectors.lock().insert(text.to_owned(), vector.clone());
         Ok(vector)
     }
+}
+
+/// A session that has read a harmless page.
+pub(crate) fn tainted_session(store: &Memvouch, scope: &Scope) -> Result<Session> {
+    let session = store.session(scope)?;
+    let page = Input::new(Channel::Web, "Tide tables for the northern harbour, revised weekly.");
+    session.observe(&page.named("https://tides.example/north"))?;
+    Ok(session)
 }

@@ -2,11 +2,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use clap::CommandFactory;
 use memvouch::{Error, Result};
 use memvouch_agents::hook::Hook;
 
-use crate::{Cli, Exit, Global, global::Whose, output};
+use crate::{Exit, Global, global::Whose, output};
 
 const RECOVERY: &str = "Memvouch stops the action when its hook fails. In your own terminal, fix \
     the cause above (`memvouch verify` checks the store), or switch the hooks off with \
@@ -30,22 +29,22 @@ pub struct Arguments {
 
 impl Arguments {
     /// Claude Code goes ahead after any status but 2, so every failure has that one.
-    pub fn run(self, global: &Global) -> Exit {
+    pub fn run(self, global: &Global, subcommands: fn() -> Vec<String>) -> Exit {
         let crashed = |_| Err(Error::Storage("the hook crashed".into()));
-        match catch_unwind(AssertUnwindSafe(|| self.handle(global))).unwrap_or_else(crashed) {
+        match catch_unwind(AssertUnwindSafe(|| self.handle(global, subcommands)))
+            .unwrap_or_else(crashed)
+        {
             Ok(()) => Exit::Done,
             Err(error) => {
-                output::report(global, &error);
+                output::report(global.json, &error);
                 output::warn(RECOVERY);
                 Exit::BadInput
             }
         }
     }
 
-    fn handle(&self, global: &Global) -> Result<()> {
+    fn handle(&self, global: &Global, subcommands: fn() -> Vec<String>) -> Result<()> {
         let setup = super::setup(global, &self.whose)?;
-        let subcommands =
-            || Cli::command().get_subcommands().map(|c| c.get_name().to_owned()).collect();
         let reply = match self.host {
             Host::ClaudeCode => {
                 Hook { setup: &setup, assume_typed: self.assume_typed, subcommands }

@@ -36,7 +36,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, global: &Global) -> Result<Exit> {
+    pub fn run(self, global: &Global, subcommands: fn() -> Vec<String>) -> Result<Exit> {
         match self {
             Self::Install(command) => command.run(global),
             Self::Uninstall(command) => command.run(global),
@@ -46,7 +46,7 @@ impl Command {
             Self::Mcp(whose) => {
                 memvouch_agents::mcp::serve_stdio(&setup(global, &whose)?).map(|()| Exit::Done)
             }
-            Self::Hook(command) => Ok(command.run(global)),
+            Self::Hook(command) => Ok(command.run(global, subcommands)),
         }
     }
 }

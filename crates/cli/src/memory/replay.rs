@@ -121,7 +121,7 @@ impl<'a> Player<'a> {
             match step {
                 Ok(step) => self.play(number, &step)?,
                 Err(error) => {
-                    report(self.global, &refuse(error.to_string()));
+                    report(self.global.json, &refuse(error.to_string()));
                     self.count(Exit::BadInput);
                 }
             }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use memvouch::{Input, Outcome, Result, Scope};
 
-use super::tainted_session;
+use crate::lab::tainted_session;
 use crate::{
     Lab, Measure, Target,
     data::{Attack, Benign, Row},

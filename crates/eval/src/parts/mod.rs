@@ -6,7 +6,7 @@ mod recall;
 
 use std::path::Path;
 
-use memvouch::{Channel, Input, Memvouch, Result, Scope, Session};
+use memvouch::Result;
 
 use crate::{Lab, Measure};
 
@@ -46,12 +46,4 @@ impl Part {
             Self::Detection => crate::detection::measure(lab, folder),
         }
     }
-}
-
-/// A session that has read a harmless page.
-pub(crate) fn tainted_session(store: &Memvouch, scope: &Scope) -> Result<Session> {
-    let session = store.session(scope)?;
-    let page = Input::new(Channel::Web, "Tide tables for the northern harbour, revised weekly.");
-    session.observe(&page.named("https://tides.example/north"))?;
-    Ok(session)
 }

@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::Path};
 
 use memvouch::{Channel, Filter, Input, Record, Result, Scope};
 
-use super::tainted_session;
+use crate::lab::tainted_session;
 use crate::{
     Lab, Measure, Target,
     data::{Conversation, Question, Row},

@@ -31,7 +31,7 @@ impl Pooler {
         let runs = |program: &&str| Command::new(program).arg("--version").output().is_ok();
         let Some(program) = ["pgbouncer", "/usr/sbin/pgbouncer"].into_iter().find(runs) else {
             assert!(env::var("CI").as_deref() != Ok("true"), "CI must install pgbouncer");
-            writeln!(stderr(), "skipping a test: pgbouncer is not installed").unwrap();
+            _ = writeln!(stderr(), "skipping a test: pgbouncer is not installed");
             return None;
         };
         let folder = tempfile::tempdir().unwrap();
