@@ -6,6 +6,7 @@ mod address;
 mod canonical;
 mod capture;
 mod chars;
+mod classify;
 mod lexicon;
 mod marks;
 mod mood;
@@ -23,6 +24,7 @@ mod whole;
 
 pub use canonical::canonical;
 pub use capture::{Statement, Turn, capture};
+pub use classify::{Embedded, Judgement, Kind, features, judge, knows_model};
 pub use marks::{Marks, marks};
 pub use prints::{Print, prints};
 pub use sanitise::{Sanitised, reveal, sanitise};
