@@ -1,5 +1,8 @@
 //! The models known by name, each pinned to a revision and to its files' hashes.
 
+/// The embedding model used unless another is set: all-MiniLM-L6-v2 with int8 weights.
+pub const DEFAULT_EMBEDDER: &str = "all-MiniLM-L6-v2";
+
 pub(crate) struct Pinned {
     pub name: &'static str,
     pub repository: &'static str,
@@ -8,6 +11,16 @@ pub(crate) struct Pinned {
     pub weights: PinnedFile,
     /// For weights that are not ONNX themselves: a graph whose tensors point into them.
     pub graph: Option<&'static [u8]>,
+    /// For a MiniLM model, which needs no graph: where its tensors lie, and their hashes.
+    pub layout: Option<&'static str>,
+    pub vocabulary: Vocabulary,
+}
+
+/// The kind of a tokenizer's model.
+#[derive(Clone, Copy)]
+pub(crate) enum Vocabulary {
+    WordPiece,
+    Unigram,
 }
 
 pub(crate) struct PinnedFile {
@@ -16,7 +29,7 @@ pub(crate) struct PinnedFile {
     pub bytes: u64,
     /// Checked on download. This is the hash that the hub shows.
     pub sha256: &'static str,
-    /// Checked on every load, where SHA-256 would take longer than the load itself.
+    /// Checked whenever the whole file is loaded, since SHA-256 is slower than the load.
     pub blake3: &'static str,
 }
 
@@ -26,12 +39,11 @@ impl Pinned {
         format!("{}@{}", self.name, &self.weights.sha256[..8])
     }
 
+    /// Of the models that share a repository, the first listed answers to its name.
     pub fn is_called(&self, name: &str) -> bool {
-        name == self.name
-            || self
-                .repository
-                .split_once('/')
-                .is_some_and(|(owner, _)| name == format!("{owner}/{}", self.name))
+        let (owner, published) = self.repository.split_once('/').unwrap_or_default();
+        let name = name.strip_prefix(&format!("{owner}/")).unwrap_or(name);
+        name == self.name || name == published
     }
 }
 
@@ -56,11 +68,13 @@ const MINILM_TOKENIZER: PinnedFile = PinnedFile {
 
 pub(crate) const EMBEDDERS: &[Pinned] = &[
     Pinned {
-        name: crate::DEFAULT_EMBEDDER,
+        name: DEFAULT_EMBEDDER,
         repository: MINILM_REPOSITORY,
         revision: MINILM_REVISION,
         tokenizer: MINILM_TOKENIZER,
         graph: None,
+        layout: Some(include_str!("../layout/all-MiniLM-L6-v2.txt")),
+        vocabulary: Vocabulary::WordPiece,
         weights: PinnedFile {
             path: "onnx/model_quantized.onnx",
             bytes: 22_972_370,
@@ -74,11 +88,33 @@ pub(crate) const EMBEDDERS: &[Pinned] = &[
         revision: MINILM_REVISION,
         tokenizer: MINILM_TOKENIZER,
         graph: None,
+        layout: None,
+        vocabulary: Vocabulary::WordPiece,
         weights: PinnedFile {
             path: "onnx/model.onnx",
             bytes: 90_387_606,
             sha256: "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
             blake3: "60ffc732bc462dde10090e5c5aed6495c90b423d9a5a8713cb1b4b45cc7a4977",
+        },
+    },
+    Pinned {
+        name: "multilingual",
+        repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        tokenizer: PinnedFile {
+            path: "tokenizer.json",
+            bytes: 9_081_518,
+            sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+            blake3: "fbe61980d218854e1bd62160382749d786ee9ba7bb59659ff2db1a79cd934ca7",
+        },
+        graph: None,
+        layout: Some(include_str!("../layout/multilingual.txt")),
+        vocabulary: Vocabulary::Unigram,
+        weights: PinnedFile {
+            path: "model.safetensors",
+            bytes: 470_641_600,
+            sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+            blake3: "5a37b8eae6a1199539544c5b5ff0ccebe832e9215987486777fa4fc52995576b",
         },
     },
 ];
@@ -94,6 +130,8 @@ pub(crate) const ENTAILMENT_MODELS: &[Pinned] = &[Pinned {
         blake3: "0f0e403efc732ba818cb609cc4ce961164db4aa358be717627d6dc4bc65c9498",
     },
     graph: Some(include_bytes!("../graph/nli-deberta-v3-xsmall.onnx")),
+    layout: None,
+    vocabulary: Vocabulary::Unigram,
     weights: PinnedFile {
         path: "model.safetensors",
         bytes: 283_353_172,

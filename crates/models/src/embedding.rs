@@ -17,9 +17,6 @@ use crate::{
     words::{WORDS_EMBEDDER, Words},
 };
 
-/// The embedding model used unless another is set: all-MiniLM-L6-v2 with int8 weights.
-pub const DEFAULT_EMBEDDER: &str = "all-MiniLM-L6-v2";
-
 /// The embedder for a known name, a folder with `tokenizer.json` and an ONNX file, or `NAME@URL`
 /// at an OpenAI-compatible endpoint.
 ///
@@ -33,9 +30,7 @@ pub fn embedder(setting: &str) -> Result<Arc<dyn Embedder>, ModelError> {
     }
     let source = Source::new(setting, EMBEDDERS)?;
     Ok(match source.pinned() {
-        Some(model) if model.name == DEFAULT_EMBEDDER => {
-            Arc::new(LocalEmbedder::<MiniLm>::new(source))
-        }
+        Some(model) if model.layout.is_some() => Arc::new(LocalEmbedder::<MiniLm>::new(source)),
         _ => Arc::new(LocalEmbedder::<Graph>::new(source)),
     })
 }

@@ -1,7 +1,5 @@
 //! Any ONNX graph, run on one input at a time.
 
-use std::io::Read;
-
 use rten::{Model, ModelOptions, RunOptions};
 use rten_tensor::{NdTensor, Tensor};
 use tokenizers::Encoding;
@@ -15,8 +13,7 @@ pub(crate) struct Graph {
 
 impl Network for Graph {
     fn load(source: &Source) -> Result<Self, ModelError> {
-        let ((path, mut file), mut bytes) = (source.weights()?, Vec::new());
-        file.read_to_end(&mut bytes).map_err(|error| ModelError::load(&path, error))?;
+        let (path, bytes) = source.weights()?;
         let mut options = ModelOptions::with_all_ops();
         options.prepack_weights(true);
         let model = match source.pinned().and_then(|model| model.graph) {

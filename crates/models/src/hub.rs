@@ -3,13 +3,14 @@
 use std::{
     env,
     fs::{self, File},
-    io::{self, IsTerminal, Read, Seek, Write},
+    io::{self, IsTerminal, Read, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ring::digest;
+use ureq::config::RedirectAuthHeaders;
 
 use crate::{
     ModelError,
@@ -23,31 +24,61 @@ const STALL_TIME_MAX: Duration = Duration::from_secs(60);
 const REDIRECTS_MAX: u32 = 5;
 
 /// Where models come from, and where they are kept.
+#[derive(Clone, Default)]
 pub(crate) struct Hub {
     pub endpoint: String,
-    pub cache: PathBuf,
+    pub token: Option<String>,
     pub offline: bool,
+    /// Downloads go here.
+    pub cache: PathBuf,
+    /// The default cache, which still serves once `HF_HOME` has moved it.
+    pub default_cache: Option<PathBuf>,
+    /// Where Hugging Face's own clients keep what they have downloaded. It is only read.
+    pub clients_cache: Option<PathBuf>,
 }
 
 impl Hub {
     pub fn from_env() -> Result<Self, ModelError> {
         let var = |name| env::var_os(name).filter(|value| !value.is_empty());
-        let text = |name| var(name).map(|value| value.to_string_lossy().into_owned());
-        let cache = var("MEMVOUCH_MODELS")
-            .map(PathBuf::from)
-            .or_else(|| Some(dirs::cache_dir()?.join("memvouch").join("models")))
-            .ok_or_else(|| {
-                ModelError::Setting("this user has no cache folder: set MEMVOUCH_MODELS".into())
-            })?;
-        Ok(Self {
+        let text = |name| var(name).map(|value| value.to_string_lossy().trim().to_owned());
+        let folder = |name| var(name).map(PathBuf::from);
+        let mut hub = Self {
             endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
-            cache,
+            token: text("HF_TOKEN"),
             offline: text("HF_HUB_OFFLINE")
                 .is_some_and(|value| matches!(&*value.to_lowercase(), "1" | "true" | "yes" | "on")),
-        })
+            ..Self::default()
+        };
+        if let Some(cache) = folder("MEMVOUCH_MODELS") {
+            return Ok(Self { cache, ..hub });
+        }
+        let home = folder("HF_HOME");
+        hub.default_cache = dirs::cache_dir().map(|cache| cache.join("memvouch").join("models"));
+        hub.clients_cache = folder("HF_HUB_CACHE").or_else(|| Some(home.as_ref()?.join("hub")));
+        let cache = home.map(|home| home.join("memvouch")).or_else(|| hub.default_cache.clone());
+        let cache = cache.ok_or_else(|| {
+            ModelError::Setting("this user has no cache folder: set MEMVOUCH_MODELS".into())
+        })?;
+        Ok(Self { cache, ..hub })
     }
 
+    /// The first place that has the file, or else where a download would put it.
     pub fn path(&self, model: &Pinned, file: &PinnedFile) -> PathBuf {
+        let own = self.own_path(model, file);
+        if own.exists() {
+            return own;
+        }
+        let default =
+            self.default_cache.iter().map(|cache| cache.join(model.name).join(file.name()));
+        let repository = format!("models--{}", model.repository.replace('/', "--"));
+        let snapshots = (self.clients_cache.iter())
+            .flat_map(|cache| fs::read_dir(cache.join(&repository).join("snapshots")));
+        let theirs = snapshots.flatten().flatten().map(|entry| entry.path().join(file.path));
+        let fits = |path: &PathBuf| path.metadata().is_ok_and(|found| found.len() == file.bytes);
+        default.chain(theirs).find(fits).unwrap_or(own)
+    }
+
+    fn own_path(&self, model: &Pinned, file: &PinnedFile) -> PathBuf {
         self.cache.join(model.name).join(file.name())
     }
 
@@ -56,15 +87,24 @@ impl Hub {
         format!("{endpoint}/{}/resolve/{}/{}", model.repository, model.revision, file.path)
     }
 
-    /// The file is checked each time that it is opened, so what is loaded is what was pinned.
-    pub fn open(&self, model: &Pinned, file: &PinnedFile) -> Result<File, ModelError> {
-        let path = self.path(model, file);
-        let checked = || Some(open_hashed(&path).ok().filter(|(_, hash)| file.is(*hash))?.0);
-        if let Some(opened) = checked() {
-            return Ok(opened);
+    /// The file's path and bytes. These very bytes are hashed, so what loads is what was pinned.
+    pub fn read(
+        &self,
+        model: &Pinned,
+        file: &PinnedFile,
+    ) -> Result<(PathBuf, Vec<u8>), ModelError> {
+        let checked = || {
+            let path = self.path(model, file);
+            let bytes = fs::read(&path).ok().filter(|bytes| file.is(blake3::hash(bytes)))?;
+            Some((path, bytes))
+        };
+        if let Some(read) = checked() {
+            return Ok(read);
         }
         self.fetch(model)?;
-        checked().ok_or_else(|| ModelError::load(&path, "it changed after it was downloaded"))
+        checked().ok_or_else(|| {
+            ModelError::load(&self.path(model, file), "it changed after it was downloaded")
+        })
     }
 
     /// Downloads whichever of the model's files are missing or damaged.
@@ -100,8 +140,9 @@ impl Hub {
         // Only the lock's holder writes here, so a killed download leaves one file, reused later.
         let partial = folder.join(".partial");
         for file in wanted {
-            download(&self.url(model, file), file, &partial, &progress)
-                .and_then(|()| fs::rename(&partial, self.path(model, file)))
+            self.request(model, file)
+                .and_then(|body| save(body, file, &partial, &progress))
+                .and_then(|()| fs::rename(&partial, self.own_path(model, file)))
                 .map_err(|error| {
                     let _ = fs::remove_file(&partial);
                     io::Error::other(format!("downloading {} failed: {error}", file.name()))
@@ -110,10 +151,33 @@ impl Hub {
         Ok(())
     }
 
+    fn request(&self, model: &Pinned, file: &PinnedFile) -> io::Result<impl Read + use<>> {
+        let mut request = http_agent(DOWNLOAD_TIME_MAX).get(self.url(model, file));
+        if let Some(token) = &self.token {
+            request = request.header("authorization", format!("Bearer {token}"));
+        }
+        // Hubs redirect to a CDN. That is safe here: it gets no token, and the hash is pinned.
+        let request = request
+            .config()
+            .max_redirects(REDIRECTS_MAX)
+            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+            .timeout_resolve(Some(CONNECT_TIME_MAX))
+            .timeout_connect(Some(CONNECT_TIME_MAX))
+            .timeout_per_read(Some(STALL_TIME_MAX))
+            .build();
+        match request.call() {
+            Ok(response) => Ok(response.into_body().into_reader().take(file.bytes + 1)),
+            Err(ureq::Error::StatusCode(401)) => {
+                Err(io::Error::other("the hub answered 401: set or correct HF_TOKEN"))
+            }
+            Err(error) => Err(error.into_io()),
+        }
+    }
+
     fn unavailable(&self, model: &Pinned, cause: &io::Error) -> ModelError {
         let mut remedy = String::from("To install it yourself, download:");
         for file in self.wanted(model) {
-            let path = self.path(model, file);
+            let path = self.own_path(model, file);
             let note = if path.exists() { " (the file there is damaged)" } else { "" };
             remedy += &format!("\n  {}\n    to {}{note}", self.url(model, file), path.display());
         }
@@ -122,29 +186,15 @@ impl Hub {
 }
 
 pub(crate) fn hash_file(path: &Path) -> io::Result<blake3::Hash> {
-    Ok(open_hashed(path)?.1)
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize())
 }
 
-/// The file at its start, and its hash. Holding it whole meanwhile would slow a start down.
-pub(crate) fn open_hashed(path: &Path) -> io::Result<(File, blake3::Hash)> {
-    let mut file = File::open(path)?;
-    let hash = blake3::Hasher::new().update_reader(&file)?.finalize();
-    file.rewind().map(|()| (file, hash))
-}
-
-fn download(url: &str, file: &PinnedFile, to: &Path, progress: &ProgressBar) -> io::Result<()> {
-    // Hubs redirect to a CDN. That is safe here: nothing secret is sent, and the hash is pinned.
-    let response = http_agent(DOWNLOAD_TIME_MAX)
-        .get(url)
-        .config()
-        .max_redirects(REDIRECTS_MAX)
-        .timeout_resolve(Some(CONNECT_TIME_MAX))
-        .timeout_connect(Some(CONNECT_TIME_MAX))
-        .timeout_per_read(Some(STALL_TIME_MAX))
-        .build()
-        .call()
-        .map_err(ureq::Error::into_io)?;
-    let mut body = response.into_body().into_reader().take(file.bytes + 1);
+fn save(
+    mut body: impl Read,
+    file: &PinnedFile,
+    to: &Path,
+    progress: &ProgressBar,
+) -> io::Result<()> {
     let mut output = File::create(to)?;
     let mut sha256 = digest::Context::new(&digest::SHA256);
     let mut buffer = vec![0; 1 << 16];

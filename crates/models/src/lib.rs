@@ -22,8 +22,9 @@ mod words;
 #[cfg(test)]
 mod tests;
 
+pub use catalog::DEFAULT_EMBEDDER;
 pub use embedder::Embedder;
-pub use embedding::{DEFAULT_EMBEDDER, embedder};
+pub use embedding::embedder;
 pub use endpoint::{Endpoint, Prompt};
 pub use entailment::{Entailment, entailment};
 pub use error::ModelError;

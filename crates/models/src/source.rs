@@ -1,16 +1,17 @@
 //! Turns a setting, a known name or a folder, into a model's files.
 
 use std::{
-    fs::{self, File},
+    fs,
     path::{Path, PathBuf},
 };
 
 use crate::{
     ModelError,
     catalog::Pinned,
-    hub::{Hub, hash_file, open_hashed},
+    hub::{Hub, hash_file},
 };
 
+#[derive(Clone)]
 pub(crate) enum Source {
     Hub {
         hub: Hub,
@@ -85,30 +86,42 @@ impl Source {
         }
     }
 
-    pub fn tokenizer(&self) -> Result<(PathBuf, File), ModelError> {
+    /// Fetches again whatever is damaged, unless the files are the user's own.
+    pub fn mend(&self) -> Result<(), ModelError> {
         match self {
-            Self::Hub { hub, model } => {
-                Ok((hub.path(model, &model.tokenizer), hub.open(model, &model.tokenizer)?))
-            }
-            Self::Folder { tokenizer: path, .. } => {
-                Ok((path.clone(), File::open(path).map_err(|error| ModelError::load(path, error))?))
-            }
+            Self::Hub { hub, model } => hub.fetch(model),
+            Self::Folder { .. } => self.fetch(),
         }
     }
 
-    pub fn weights(&self) -> Result<(PathBuf, File), ModelError> {
+    pub fn tokenizer(&self) -> Result<(PathBuf, Vec<u8>), ModelError> {
         match self {
-            Self::Hub { hub, model } => {
-                Ok((hub.path(model, &model.weights), hub.open(model, &model.weights)?))
-            }
-            Self::Folder { weights, hash, .. } => match open_hashed(weights) {
-                Ok((file, found)) if found == *hash => Ok((weights.clone(), file)),
-                // Otherwise other weights would make vectors under this id.
-                Ok(_) => Err(ModelError::load(weights, "it changed after the model was chosen")),
-                Err(error) => Err(ModelError::load(weights, error)),
+            Self::Hub { hub, model } => hub.read(model, &model.tokenizer),
+            Self::Folder { tokenizer, .. } => Ok((tokenizer.clone(), read(tokenizer)?)),
+        }
+    }
+
+    pub fn weights_path(&self) -> PathBuf {
+        match self {
+            Self::Hub { hub, model } => hub.path(model, &model.weights),
+            Self::Folder { weights, .. } => weights.clone(),
+        }
+    }
+
+    /// The very bytes that were hashed, so that no other weights make vectors under this id.
+    pub fn weights(&self) -> Result<(PathBuf, Vec<u8>), ModelError> {
+        match self {
+            Self::Hub { hub, model } => hub.read(model, &model.weights),
+            Self::Folder { weights, hash, .. } => match read(weights)? {
+                bytes if blake3::hash(&bytes) == *hash => Ok((weights.clone(), bytes)),
+                _ => Err(ModelError::load(weights, "it changed after the model was chosen")),
             },
         }
     }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, ModelError> {
+    fs::read(path).map_err(|error| ModelError::load(path, error))
 }
 
 fn is_onnx(path: &Path) -> bool {

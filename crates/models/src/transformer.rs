@@ -5,14 +5,21 @@ use std::{
     thread,
 };
 
-use tokenizers::{EncodeInput, Encoding, Tokenizer, TruncationParams};
+use tokenizers::{
+    DecoderWrapper, EncodeInput, Encoding, NormalizerWrapper, PostProcessorWrapper,
+    PreTokenizerWrapper, Tokenizer, TokenizerImpl, TruncationParams,
+    models::{unigram::Unigram, wordpiece::WordPiece},
+};
 
-use crate::{ModelError, source::Source};
+use crate::{ModelError, catalog::Vocabulary, source::Source};
 
 /// Tokens that a model reads of one input.
 pub(crate) const TOKENS_MAX: usize = 256;
 /// Far more than `TOKENS_MAX` tokens of prose, so that a huge text is never tokenised whole.
 const TEXT_BYTES_MAX: usize = 32 * TOKENS_MAX;
+
+type TokenizerOf<M> =
+    TokenizerImpl<M, NormalizerWrapper, PreTokenizerWrapper, PostProcessorWrapper, DecoderWrapper>;
 
 pub(crate) trait Network: Sized + Send + Sync {
     fn load(source: &Source) -> Result<Self, ModelError>;
@@ -72,9 +79,14 @@ fn head(text: &str) -> &str {
 }
 
 fn load_tokenizer(source: &Source) -> Result<Tokenizer, ModelError> {
-    let (path, file) = source.tokenizer()?;
-    let json = std::io::read_to_string(file).map_err(|error| ModelError::load(&path, error))?;
-    let mut tokenizer: Tokenizer = json.parse().map_err(|error| ModelError::load(&path, error))?;
+    let (path, json) = source.tokenizer()?;
+    // Left to find out the kind, the library copies the vocabulary several times over.
+    let parsed = match source.pinned().map(|model| model.vocabulary) {
+        Some(Vocabulary::WordPiece) => TokenizerOf::<WordPiece>::from_bytes(json).map(Into::into),
+        Some(Vocabulary::Unigram) => TokenizerOf::<Unigram>::from_bytes(json).map(Into::into),
+        None => Tokenizer::from_bytes(json),
+    };
+    let mut tokenizer = parsed.map_err(|error| ModelError::load(&path, error))?;
     tokenizer
         .with_padding(None)
         .with_truncation(Some(TruncationParams { max_length: TOKENS_MAX, ..Default::default() }))

@@ -1,34 +1,30 @@
-//! The default model's layers, run on `rten`'s kernels and not through its ONNX graph.
+//! The layers of the MiniLM models, run on `rten`'s kernels and not through an ONNX graph.
 //!
-//! The graph scales its int8 inputs by the whole batch, so a note could shift the vector of a
+//! A graph scales its int8 inputs by the whole batch, so a note could shift the vector of a
 //! memory beside it. Here each token has its own scale, and texts can share a batch. Each layer is
 //! also cut in two, always in the same place, so a second core changes the time and not the result.
 
 mod kernels;
+mod pieces;
+mod tables;
 mod weights;
 
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 
-use self::kernels::{Dense, Norm, Quantized, attend};
+use self::{
+    kernels::{Dense, Norm, Quantized, attend},
+    tables::Tables,
+};
 use crate::{ModelError, threads::Threads, transformer::TOKENS_MAX};
 
 pub(crate) const WIDTH: usize = 384;
 
 pub(crate) struct MiniLm {
-    words: Table,
-    /// For each place, its own vector plus that of the first token type.
-    places: Vec<f32>,
+    tables: Tables,
     norm: Norm,
     blocks: Vec<Block>,
     threads: Threads,
-}
-
-/// Vectors of `WIDTH` bytes.
-struct Table {
-    bytes: Vec<u8>,
-    scale: f32,
-    zero: f32,
 }
 
 /// The attention of a layer, or its feed-forward part.
@@ -37,13 +33,6 @@ struct Block {
     /// The two matrices of half the heads or hidden units, twice. Their outputs add up.
     halves: [(Dense, Dense); 2],
     norm: Norm,
-}
-
-impl Table {
-    fn row(&self, row: usize) -> Option<impl Iterator<Item = f32>> {
-        let bytes = self.bytes.chunks_exact(WIDTH).nth(row)?;
-        Some(bytes.iter().map(|byte| (f32::from(*byte) - self.zero) * self.scale))
-    }
 }
 
 impl MiniLm {
@@ -60,30 +49,24 @@ impl MiniLm {
                 };
                 outputs.extend(self.batch(&rest[..rest.iter().take_while(fits).count().max(1)])?);
             }
-            Some(outputs)
+            Ok(outputs)
         };
         // Whoever has many texts spreads them over the cores.
-        let outputs = match texts {
+        match texts {
             [_] => self.threads.two_if_free(|pool| pool.run(work)),
             _ => self.threads.one(|pool| pool.run(work)),
-        };
-        outputs.ok_or_else(|| ModelError::Inference("its tokenizer is another model's".into()))
+        }
     }
 
-    fn batch(&self, texts: &[&[u32]]) -> Option<Vec<Vec<f32>>> {
+    fn batch(&self, texts: &[&[u32]]) -> Result<Vec<Vec<f32>>, ModelError> {
         let mut state = Vec::new();
-        for text in texts {
-            (1..=TOKENS_MAX).contains(&text.len()).then_some(())?;
-            for (token, place) in text.iter().zip(self.places.chunks_exact(WIDTH)) {
-                state.extend(self.words.row(*token as usize)?.zip(place).map(|(a, b)| a + b));
-            }
-        }
+        texts.iter().try_for_each(|text| self.tables.look_up(text, &mut state))?;
         self.norm.apply(&mut state);
         let lengths: Vec<usize> = texts.iter().map(|text| text.len()).collect();
         self.blocks.iter().for_each(|block| block.apply(&mut state, &lengths));
 
-        let mut rest = &state[..];
-        lengths.iter().map(|tokens| Some(rest.split_off(..tokens * WIDTH)?.to_vec())).collect()
+        let mut rest = state.into_iter();
+        Ok(lengths.iter().map(|tokens| rest.by_ref().take(tokens * WIDTH).collect()).collect())
     }
 }
 

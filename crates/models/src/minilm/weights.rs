@@ -1,112 +1,95 @@
-//! Takes the tensors out of the default model's ONNX file, whose hash has been checked.
+//! Builds the layers from a pinned file's tensors, which are int8 already or are made so here.
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
 
-use rten_onnx::onnx::{ModelProto, NodeProto, TensorProto};
+use rayon::prelude::*;
 
 use super::{
-    Block, MiniLm, Table, WIDTH,
+    Block, MiniLm, WIDTH,
     kernels::{Dense, Norm},
+    pieces::{Pieces, floats},
+    tables::Tables,
 };
-use crate::{
-    ModelError,
-    source::Source,
-    threads::Threads,
-    transformer::{Network, TOKENS_MAX},
-};
+use crate::{ModelError, source::Source, threads::Threads, transformer::Network};
 
-const LAYERS: usize = 6;
+/// The largest weight that [`Dense`] takes.
+const WEIGHT_MAX: f32 = 63.0;
+/// Adding 1.5 × 2²³ leaves a small number of either sign, rounded, in a float's low bits.
+const ROUNDER: f32 = 12_582_912.0;
 
 impl Network for MiniLm {
     fn load(source: &Source) -> Result<Self, ModelError> {
-        let (path, file) = source.weights()?;
-        let model = ModelProto::parse_file(file).map_err(|error| ModelError::load(&path, error))?;
-        let graph = model.graph.unwrap_or_default();
-        let named = |tensor: TensorProto| Some((tensor.name.clone()?, tensor));
-        let tensors = graph.initializer.into_iter().filter_map(named).collect();
-        let network = Tensors { nodes: graph.node, tensors }.network();
-        network.ok_or_else(|| ModelError::load(&path, "it lacks a tensor"))
+        let layout = source.pinned().and_then(|model| model.layout).unwrap_or_default();
+        let (pieces, threads) = (Pieces::new(source.clone(), layout), Threads::default());
+        let norm = norm(&pieces, "embeddings")?;
+        let layers = (0..).map(|number| format!("encoder.layer.{number}"));
+        let layers = layers.take_while(|name| pieces.has(&format!("{name}.output.dense.bias")));
+        let layers: Vec<String> = layers.collect();
+        let blocks: Result<Vec<_>, _> = threads.two_if_free(|pool| {
+            pool.run(|| layers.par_iter().map(|name| layer(&pieces, name)).collect())
+        });
+        let blocks = blocks?.into_iter().flatten().collect();
+        Ok(Self { tables: Tables::load(pieces)?, norm, blocks, threads })
     }
 }
 
-struct Tensors {
-    nodes: Vec<NodeProto>,
-    tensors: HashMap<String, TensorProto>,
-}
-
-/// A matrix as the file has it: row by row, with a scale and a bias for each column.
+/// A matrix with a row for each input, and a scale and a bias for each column.
 struct Linear {
-    weights: Vec<u8>,
+    weights: Vec<i8>,
     scales: Vec<f32>,
     biases: Vec<f32>,
 }
 
-impl Tensors {
-    fn network(&mut self) -> Option<MiniLm> {
-        let (positions, types) = (self.table("position")?, self.table("token_type")?);
-        let mut places = Vec::new();
-        for place in 0..TOKENS_MAX {
-            places.extend(positions.row(place)?.zip(types.row(0)?).map(|(a, b)| a + b));
+fn layer(pieces: &Pieces, name: &str) -> Result<[Block; 2], ModelError> {
+    let heads = ["attention.self.query", "attention.self.key", "attention.self.value"];
+    Ok([
+        block(pieces, name, &heads, "attention.output")?,
+        block(pieces, name, &["intermediate.dense"], "output")?,
+    ])
+}
+
+/// Each half takes some columns of the `first` matrices, and those rows of the `last`.
+fn block(pieces: &Pieces, layer: &str, first: &[&str], last: &str) -> Result<Block, ModelError> {
+    let first = first.iter().map(|name| linear(pieces, &format!("{layer}.{name}")));
+    let first: Vec<Linear> = first.collect::<Result<_, _>>()?;
+    let norm = norm(pieces, &format!("{layer}.{last}"))?;
+    let last = linear(pieces, &format!("{layer}.{last}.dense"))?;
+    let half = last.weights.len() / WIDTH / 2;
+    let halves = [0..half, half..2 * half]
+        .map(|units| (side_by_side(&first, &units), rows_of(&last, &units)));
+    Ok(Block { attends: first.len() > 1, halves, norm })
+}
+
+fn norm(pieces: &Pieces, name: &str) -> Result<Norm, ModelError> {
+    let part = |part| pieces.floats(&format!("{name}.LayerNorm.{part}"));
+    Ok(Norm { scales: part("weight")?, biases: part("bias")? })
+}
+
+fn linear(pieces: &Pieces, name: &str) -> Result<Linear, ModelError> {
+    let biases = pieces.floats(&format!("{name}.bias"))?;
+    let (bytes, scales) =
+        (pieces.bytes(&format!("{name}.weight"))?, format!("{name}.weight_scale"));
+    if !pieces.has(&scales) {
+        return Ok(quantize(&bytes, biases));
+    }
+    let weights = bytes.into_iter().map(u8::cast_signed).collect();
+    Ok(Linear { weights, scales: pieces.floats(&scales)?, biases })
+}
+
+/// `bytes` holds the floats of one column after another.
+fn quantize(bytes: &[u8], biases: Vec<f32>) -> Linear {
+    let (mut weights, mut scales) = (vec![0; bytes.len() / 4], Vec::new());
+    for (number, column) in bytes.chunks_exact(bytes.len() / biases.len()).enumerate() {
+        // The bits of positive floats sort as they do, and integers vectorise.
+        let largest = floats(column).map(|value| value.abs().to_bits()).fold(0, u32::max);
+        let scale = (f32::from_bits(largest) / WEIGHT_MAX).max(f32::MIN_POSITIVE);
+        let inverse = scale.recip();
+        for (row, value) in weights.chunks_exact_mut(biases.len()).zip(floats(column)) {
+            row[number] = (value * inverse + ROUNDER).to_bits() as i8;
         }
-        let mut blocks = Vec::new();
-        for layer in (0..LAYERS).map(|layer| format!("encoder/layer.{layer}")) {
-            let heads = ["self/query", "self/key", "self/value"].map(|p| format!("attention/{p}"));
-            blocks.push(self.block(&layer, &heads, "attention/output")?);
-            blocks.push(self.block(&layer, &["intermediate/dense".into()], "output")?);
-        }
-        let (words, norm) = (self.table("word")?, self.norm("embeddings")?);
-        Some(MiniLm { words, places, norm, blocks, threads: Threads::default() })
+        scales.push(scale);
     }
-
-    /// Each half takes some columns of the `first` matrices, and those rows of the `last`.
-    fn block(&mut self, layer: &str, first: &[String], last: &str) -> Option<Block> {
-        let first = first.iter().map(|name| self.linear(&format!("{layer}/{name}")));
-        let first: Vec<Linear> = first.collect::<Option<_>>()?;
-        let norm = self.norm(&format!("{layer}/{last}"))?;
-        let last = self.linear(&format!("{layer}/{last}/dense"))?;
-        let half = last.weights.len() / WIDTH / 2;
-        let halves = [0..half, half..2 * half]
-            .map(|units| (side_by_side(&first, &units), rows_of(&last, &units)));
-        Some(Block { attends: first.len() > 1, halves, norm })
-    }
-
-    /// The exporter numbered the matrices, so each is found through the node that uses it.
-    fn linear(&mut self, path: &str) -> Option<Linear> {
-        let wanted = Some(format!("/{path}/MatMul_quant"));
-        let name = self.nodes.iter().find(|node| node.name == wanted)?.input.get(1)?.clone();
-        let scales = self.floats(&name.replace("_quantized", "_scale"))?;
-        Some(Linear {
-            weights: self.bytes(&name)?,
-            scales,
-            biases: self.floats(&format!("{path}/bias"))?,
-        })
-    }
-
-    fn norm(&mut self, path: &str) -> Option<Norm> {
-        let mut part = |part| self.floats(&format!("{path}/LayerNorm/{part}"));
-        Some(Norm { scales: part("weight")?, biases: part("bias")? })
-    }
-
-    fn table(&mut self, kind: &str) -> Option<Table> {
-        let name = |part| format!("embeddings/{kind}_embeddings/weight_{part}");
-        let zero = *self.take(&name("zero_point"))?.int32_data.first()? as f32;
-        let scale = *self.floats(&name("scale"))?.first()?;
-        Some(Table { bytes: self.bytes(&name("quantized"))?, scale, zero })
-    }
-
-    fn floats(&mut self, name: &str) -> Option<Vec<f32>> {
-        let TensorProto { raw_data, float_data, .. } = self.take(name)?;
-        let Some(raw) = raw_data.map(|raw| raw.into_inner()) else { return Some(float_data) };
-        Some(raw.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect())
-    }
-
-    fn bytes(&mut self, name: &str) -> Option<Vec<u8>> {
-        Some(self.take(name)?.raw_data?.into_inner())
-    }
-
-    fn take(&mut self, name: &str) -> Option<TensorProto> {
-        self.tensors.remove(&name.replace('/', "."))
-    }
+    Linear { weights, scales, biases }
 }
 
 /// These columns of each matrix, as one.
@@ -114,8 +97,7 @@ fn side_by_side(matrices: &[Linear], columns: &Range<usize>) -> Dense {
     let mut weights = Vec::with_capacity(WIDTH * matrices.len() * columns.len());
     for row in 0..WIDTH {
         for matrix in matrices {
-            let row = &matrix.weights[row * matrix.scales.len()..][columns.clone()];
-            weights.extend(row.iter().map(|byte| byte.cast_signed()));
+            weights.extend(&matrix.weights[row * matrix.scales.len()..][columns.clone()]);
         }
     }
     let joined = |part: fn(&Linear) -> &[f32]| {
@@ -126,10 +108,8 @@ fn side_by_side(matrices: &[Linear], columns: &Range<usize>) -> Dense {
 
 /// These rows of a matrix, with half of its bias.
 fn rows_of(matrix: &Linear, rows: &Range<usize>) -> Dense {
-    let weights = matrix.weights[rows.start * WIDTH..rows.end * WIDTH].iter();
-    let weights: Vec<i8> = weights.map(|byte| byte.cast_signed()).collect();
     Dense::new(
-        &weights,
+        &matrix.weights[rows.start * WIDTH..rows.end * WIDTH],
         matrix.scales.clone(),
         matrix.biases.iter().map(|bias| bias / 2.0).collect(),
     )

@@ -30,7 +30,7 @@ fn file(request: &Request) -> &'static [u8] {
 
 fn hub(server: &Server, cache: &TempDir) -> Hub {
     LazyLock::force(&FILES);
-    Hub { endpoint: server.url.clone(), cache: cache.path().into(), offline: false }
+    Hub { endpoint: server.url.clone(), cache: cache.path().into(), ..Hub::default() }
 }
 
 fn model(hub: Hub) -> LocalEmbedder<MiniLm> {
@@ -97,16 +97,67 @@ fn a_damaged_file_is_replaced() {
         (Server::start(|_, request| response("200 OK", file(request))), tempdir().unwrap());
     let expected = model(hub(&server, &cache)).embed("hello").unwrap();
     let path = hub(&server, &cache).path(MODEL, &MODEL.weights);
-    let mut altered = FILES[1].clone();
-    altered[1_000_000] ^= 1;
-    for damaged in [&altered[..], &FILES[1][..1_000]] {
+    let [matrix, word] = ["encoder.layer.5.output.dense.weight", "words.0"].map(altered_in);
+    for damaged in [&matrix[..], &word[..], &FILES[1][..1_000]] {
         fs::write(&path, damaged).unwrap();
         let offline = model(Hub { offline: true, ..hub(&server, &cache) });
         assert!(offline.embed("hello").unwrap_err().to_string().contains("damaged"));
         assert_eq!(model(hub(&server, &cache)).embed("hello").unwrap(), expected);
         assert!(fs::read(&path).unwrap() == FILES[1]);
     }
-    assert_eq!(server.requests().len(), 4);
+    assert_eq!(server.requests().len(), 5);
+}
+
+/// The weights with one bit of this piece flipped.
+fn altered_in(piece: &str) -> Vec<u8> {
+    let line = MODEL.layout.unwrap().lines().find(|line| line.starts_with(&format!("{piece} ")));
+    let offset: usize = line.unwrap().split(' ').nth(1).unwrap().parse().unwrap();
+    let mut altered = FILES[1].clone();
+    altered[offset] ^= 1;
+    altered
+}
+
+#[test]
+fn a_file_altered_while_the_model_runs_makes_no_vector() {
+    let (server, cache) =
+        (Server::start(|_, request| response("200 OK", file(request))), tempdir().unwrap());
+    let expected = model(hub(&server, &cache)).embed("hello").unwrap();
+    let running = model(Hub { offline: true, ..hub(&server, &cache) });
+    running.embed("").unwrap();
+    // "hello" is token 7592.
+    fs::write(hub(&server, &cache).path(MODEL, &MODEL.weights), altered_in("words.29")).unwrap();
+    assert!(running.embed("hello").unwrap_err().to_string().contains("damaged"));
+    hub(&server, &cache).fetch(MODEL).unwrap();
+    assert_eq!(running.embed("hello").unwrap(), expected);
+}
+
+#[test]
+fn the_hubs_usual_variables_are_followed() {
+    if env::var_os("MEMVOUCH_TEST_CHILD").is_some() {
+        return drop(embedder(DEFAULT_EMBEDDER).unwrap().embed("hello").unwrap());
+    }
+    let (home, user) = (tempdir().unwrap(), tempdir().unwrap());
+    let snapshot = home.path().join("hub/models--Xenova--all-MiniLM-L6-v2/snapshots/any");
+    fs::create_dir_all(&snapshot).unwrap();
+    fs::write(snapshot.join("tokenizer.json"), &FILES[0]).unwrap();
+    let cdn = Server::start(|_, _| response("200 OK", &FILES[1]));
+    let moved = format!("302 Found\r\nlocation: {}", cdn.url.replace("127.0.0.1", "localhost"));
+    let server = Server::start(move |_, request| {
+        response(if request.head.contains("Bearer hf_good") { &moved } else { "401 No" }, b"")
+    });
+    let run = |token| {
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(["the_hubs_usual_variables", "--nocapture"]).env_clear();
+        command.envs([("MEMVOUCH_TEST_CHILD", "1"), ("HF_ENDPOINT", &server.url)]);
+        command.env("HF_TOKEN", token).env("HF_HOME", home.path()).env("HOME", user.path());
+        command.output().unwrap()
+    };
+    let refusal = String::from_utf8(run("hf_bad").stderr).unwrap();
+    assert!(refusal.contains("HF_TOKEN") && !refusal.contains("hf_bad"), "{refusal}");
+    assert!(run("hf_good").status.success());
+    assert!(home.path().join("memvouch/all-MiniLM-L6-v2/model_quantized.onnx").exists());
+    assert!(server.requests().iter().all(|request| request.head.contains(".onnx")));
+    assert!(!cdn.requests()[0].head.contains("hf_good"));
 }
 
 #[test]

@@ -74,6 +74,27 @@ fn the_default_model_agrees_with_its_onnx_graph() {
 }
 
 #[test]
+fn the_multilingual_model_answers_across_languages() {
+    let model = embedder("multilingual").unwrap();
+    assert_eq!(model.id(), "multilingual@eaa086f0");
+    let published = embedder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2");
+    assert_eq!(published.unwrap().id(), model.id());
+    let facts = ["ピーナッツアレルギーがあります。", "Ich wohne in Hamburg.", "Работаю врачом."];
+    let vectors = model.embed_many(&facts).unwrap();
+    let questions = ["Which foods must I avoid?", "Which city is my home?", "What is my job?"];
+    for (number, question) in questions.into_iter().enumerate() {
+        assert!(model.embed(facts[number]).unwrap() == vectors[number]);
+        let asked = model.embed(question).unwrap();
+        let best =
+            (0..3).max_by(|&a, &b| dot(&asked, &vectors[a]).total_cmp(&dot(&asked, &vectors[b])));
+        assert_eq!(best, Some(number), "{question}");
+    }
+    // The start of the vector that the published weights give in full precision.
+    let exact = [-0.009, -0.058, 0.032, 0.063, 0.109, -0.027, 0.082, 0.019];
+    assert!(exact.iter().zip(&vectors[0]).all(|(a, b)| (a - b).abs() < 0.015), "{:?}", vectors[0]);
+}
+
+#[test]
 fn the_first_256_tokens_count() {
     let model = embedder(DEFAULT_EMBEDDER).unwrap();
     let embed = |words: usize, last: &str| model.embed(&("word ".repeat(words) + last)).unwrap();
