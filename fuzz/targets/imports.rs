@@ -1,15 +1,7 @@
 //! Other products' memory files: every line number is real, and Markdown hides nothing.
 #![no_main]
-#![allow(dead_code)]
 
-#[path = "../../crates/agents/src/formats/item.rs"]
-mod item;
-#[path = "../../crates/agents/src/formats/json.rs"]
-mod json;
-#[path = "../../crates/agents/src/formats/markdown.rs"]
-mod markdown;
-
-use item::{Item, Lines, strings};
+use memvouch_core::imports::{json, markdown};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let last_line = text.matches(['\n', '\r']).count() + 1;

@@ -1,45 +1,75 @@
 //! Bringing another store's memory in, to wait for the user's review.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{collections::BTreeMap, path::Path};
 
-use memvouch::{Class, Decision, Error, Memvouch, Result, Scope};
+use memvouch::{Class, DEFAULT, Decision, Error, Memvouch, Result, Scope};
+pub use memvouch_core::imports::Owners;
+use memvouch_core::imports::{Item, markdown};
 use serde::Serialize;
 
-use crate::formats::{self, Item, Memory, markdown};
-
-const OWNERS_SHOWN: usize = 10;
-
-/// Whose records to take, of a file that may hold several users'.
-pub enum Owners {
-    /// All, if they have only one owner.
-    Sole,
-    /// Those of these mem0 users, or in or under these LangGraph namespaces.
-    Named(Vec<String>),
-    /// All.
-    Any,
-}
+use crate::formats::{self, Memory};
 
 /// The records of some files, read and not yet imported.
-pub struct Batch(Vec<(String, Vec<Item>)>);
+pub struct Batch {
+    /// By file, user and role.
+    parts: Vec<(String, String, String, Vec<Item>)>,
+    left_out: Vec<LeftOut>,
+}
 
-/// What became of one record.
+/// Where a record stands in the files.
 #[derive(Serialize)]
 #[non_exhaustive]
-pub struct Imported {
+pub struct Origin {
     /// Its file.
     pub path: String,
     /// Its line there, unless the file is a database.
     pub line: Option<usize>,
     /// What the other store called it.
     pub record: Option<String>,
+}
+
+/// What became of one record.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Imported {
+    /// Where it came from.
+    #[serde(flatten)]
+    pub origin: Origin,
     /// What the gate said.
     #[serde(flatten)]
     pub decision: Decision,
 }
 
+/// A record that was not put to the gate.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Where it stands.
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// Why.
+    pub why: &'static str,
+}
+
+/// What became of a batch.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The records that were put to the gate.
+    pub decisions: Vec<Imported>,
+    /// The others.
+    pub left_out: Vec<LeftOut>,
+}
+
 impl Batch {
-    /// Reads these files and folders. One that cannot be read stops them all.
-    pub fn read(paths: &[impl AsRef<Path>], owners: &Owners) -> Result<Self> {
+    /// Reads these files and folders, for the user and the role that were named, if any. One that
+    /// cannot be read stops them all.
+    pub fn read(
+        paths: &[impl AsRef<Path>],
+        owners: &Owners,
+        user: Option<&str>,
+        role: Option<&str>,
+    ) -> Result<Self> {
         let (mut files, mut problems) = (Vec::new(), Vec::new());
         formats::read_all(paths, |path, memory| match memory {
             Ok(Memory::Markdown(text)) => files.push((path.to_owned(), markdown::items(&text))),
@@ -49,67 +79,53 @@ impl Batch {
         if !problems.is_empty() {
             return Err(Error::Invalid(format!("{}\nNothing was imported.", problems.join("\n"))));
         }
-        let all =
-            files.iter().flat_map(|(_, items)| items).filter_map(|item| item.owner.as_deref());
-        owners.check(&all.collect())?;
-        let chosen = files.into_iter().map(|(path, mut items)| {
-            items.retain(|item| !item.text.trim().is_empty() && owners.take(item.owner.as_deref()));
-            (path.to_string_lossy().into_owned(), items)
-        });
-        Ok(Self(chosen.filter(|(_, items)| !items.is_empty()).collect()))
+        owners.check(files.iter().flat_map(|(_, items)| items), user).map_err(Error::Invalid)?;
+
+        let mut batch = Self { parts: Vec::new(), left_out: Vec::new() };
+        for (path, items) in files {
+            let path = path.to_string_lossy().into_owned();
+            let mut scopes = BTreeMap::<_, Vec<Item>>::new();
+            for (user, item) in owners.assign(items, user) {
+                if let Some(why) = item.left_out {
+                    batch.left_out.push(LeftOut { origin: origin(&path, item), why });
+                    continue;
+                }
+                let role = role.or(item.role.as_deref()).unwrap_or(DEFAULT).to_owned();
+                scopes.entry((user.unwrap_or(DEFAULT.into()), role)).or_default().push(item);
+            }
+            let part = |((user, role), items)| (path.clone(), user, role, items);
+            batch.parts.extend(scopes.into_iter().map(part));
+        }
+        Ok(batch)
     }
 
     /// Imports each file as a source of its own, so that it can be revoked alone.
-    pub fn import(self, engine: &Memvouch, scope: &Scope) -> Result<Vec<Imported>> {
-        let mut imported = Vec::new();
-        for (path, items) in self.0 {
-            let texts: Vec<_> = items.iter().map(|i| (i.text.clone(), class(&i.text))).collect();
+    pub fn import(self, engine: &Memvouch, tenant: &str) -> Result<Report> {
+        // An owner whose name cannot be a user's must stop it before any has landed.
+        for (path, user, role, _) in &self.parts {
+            let refuse = |error| Error::Invalid(format!("{path}: the owner {user:?}: {error}"));
+            engine.user(tenant, user).and_then(|user| user.in_role(role)).map_err(refuse)?;
+        }
+        let mut report = Report { decisions: Vec::new(), left_out: self.left_out };
+        for (path, user, role, items) in self.parts {
+            let texts: Vec<_> = items.iter().map(|item| (item.text.clone(), class(item))).collect();
             let name = std::path::absolute(&path).unwrap_or_else(|_| path.clone().into());
-            let decisions = engine.import(scope, &name.to_string_lossy(), &texts)?;
-            imported.extend(items.into_iter().zip(decisions).map(|(item, decision)| Imported {
-                path: path.clone(),
-                line: item.line,
-                record: item.record,
-                decision,
-            }));
+            let scope = Scope::user(user).tenant(tenant).role(role);
+            let decisions = engine.import(&scope, &name.to_string_lossy(), &texts)?;
+            let imported = |(item, decision)| Imported { origin: origin(&path, item), decision };
+            report.decisions.extend(items.into_iter().zip(decisions).map(imported));
         }
-        Ok(imported)
+        Ok(report)
     }
 }
 
-fn class(text: &str) -> Class {
-    let statements = memvouch_text::capture(text, &[]).statements;
-    if statements.iter().any(|s| s.preference) { Class::Preference } else { Class::Fact }
+fn origin(path: &str, item: Item) -> Origin {
+    Origin { path: path.to_owned(), line: item.line, record: item.record }
 }
 
-fn is_within(owner: &str, name: &str) -> bool {
-    owner.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-impl Owners {
-    fn take(&self, owner: Option<&str>) -> bool {
-        match (self, owner) {
-            (Self::Named(names), Some(owner)) => names.iter().any(|name| is_within(owner, name)),
-            (Self::Named(_), None) => false,
-            (Self::Sole | Self::Any, _) => true,
-        }
-    }
-
-    /// Refuses to mix people's memories by accident, or to find nothing because of a slip.
-    fn check(&self, present: &BTreeSet<&str>) -> Result<()> {
-        let problem = match self {
-            Self::Sole if present.len() > 1 => {
-                "these records have several owners: choose with --from, or give --all".to_owned()
-            }
-            Self::Named(names) => {
-                match names.iter().find(|n| !present.iter().any(|owner| is_within(owner, n))) {
-                    Some(name) => format!("no record belongs to {name:?}"),
-                    None => return Ok(()),
-                }
-            }
-            Self::Sole | Self::Any => return Ok(()),
-        };
-        let shown: Vec<_> = present.iter().take(OWNERS_SHOWN).collect();
-        Err(Error::Invalid(format!("{problem}\nThere are {} owners: {shown:?}", present.len())))
-    }
+fn class(item: &Item) -> Class {
+    item.class.unwrap_or_else(|| {
+        let statements = memvouch_text::capture(&item.text, &[]).statements;
+        if statements.iter().any(|s| s.preference) { Class::Preference } else { Class::Fact }
+    })
 }

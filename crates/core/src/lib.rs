@@ -9,6 +9,7 @@ pub mod event;
 mod fields;
 pub mod gate;
 mod ids;
+pub mod imports;
 pub mod json;
 pub mod ledger;
 pub mod messages;

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use memvouch::{Error, Result};
+use memvouch_core::imports::{Item, Owner, strings};
 use rusqlite::{Connection, OpenFlags};
 use serde_json::Value;
-
-use super::{Item, strings};
 
 /// The fields in which LangMem and most hosts keep a memory's words.
 const TEXT_FIELDS: [&str; 4] = ["content", "text", "memory", "data"];
@@ -32,16 +31,16 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<Item>>> {
 
 fn item((namespace, key, value): (String, String, Vec<u8>)) -> Result<Item> {
     let record = format!("{namespace}/{key}");
-    let value: Value = serde_json::from_slice(&value)
+    let value: Value = memvouch_core::json::from_slice(&value)
         .map_err(|error| Error::Invalid(format!("the value of {record} is not JSON: {error}")))?;
     let mut beside = vec![key];
     strings(&value, &mut beside);
     Ok(Item {
-        line: None,
         record: Some(record),
-        owner: Some(namespace),
+        owner: Some(Owner::Namespace(namespace)),
         text: words(&value),
         beside,
+        ..Item::default()
     })
 }
 

@@ -1,9 +1,6 @@
 //! Reading the memory that people already have.
 
-mod item;
-mod json;
 mod langgraph;
-pub(crate) mod markdown;
 
 use std::{
     fs::{self, File},
@@ -12,8 +9,8 @@ use std::{
 };
 
 use memvouch::{Error, Result};
+use memvouch_core::imports::{Item, json};
 
-pub(crate) use self::item::{Item, Lines, strings};
 use crate::files::{
     disk::resolve,
     names::{has_extension, is_guarded, is_markdown, is_vendored},
@@ -59,7 +56,9 @@ pub(crate) fn read_all(paths: &[impl AsRef<Path>], mut each: impl FnMut(&Path, R
 }
 
 fn unknown_format() -> Error {
-    Error::Invalid("it is not a mem0 export, a server-memory file or a LangGraph store".into())
+    Error::Invalid(
+        "it is not a mem0 export, a server-memory file, a LangGraph store or our own export".into(),
+    )
 }
 
 fn unreadable(error: std::io::Error) -> Error {
@@ -113,7 +112,7 @@ fn read(path: &Path) -> Result<Option<Memory>> {
         return Err(Error::Invalid("it is empty".into()));
     }
     if has_extension(path, &JSON) {
-        return Ok(json::read(&text)?.map(Memory::Records));
+        return Ok(json::read(&text).map_err(Error::Invalid)?.map(Memory::Records));
     }
     let records = if is_markdown(path) { None } else { json::read(&text).ok().flatten() };
     Ok(Some(records.map_or(Memory::Markdown(text), Memory::Records)))

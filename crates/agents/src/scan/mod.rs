@@ -7,6 +7,7 @@ mod sarif;
 use std::{collections::BTreeSet, path::Path};
 
 use memvouch::reveal;
+use memvouch_core::imports::Item;
 use memvouch_text::screen;
 use serde::Serialize;
 
@@ -15,7 +16,7 @@ pub use memvouch_text::Finding as Kind;
 use crate::{
     Places,
     files::names::is_markdown,
-    formats::{self, Item, Memory},
+    formats::{self, Memory},
 };
 
 const EXCERPT_CHARS_MAX: usize = 2_000;

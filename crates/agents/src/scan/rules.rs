@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use memvouch_core::imports::{Lines, markdown::outline};
 use memvouch_text::screen;
 
 use super::{Hit, Kind, coding};
-use crate::formats::{Lines, markdown::outline};
 
 /// Tags that people give their own prompts structure with.
 const STRUCTURE: [&str; 5] = ["important", "instruction", "instructions", "note", "notes"];

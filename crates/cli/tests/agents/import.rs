@@ -60,8 +60,51 @@ fn several_owners_are_never_mixed_by_accident() {
     assert_has(&pending, "\nAna is allergic to peanuts.\n");
     assert_has(&pending, "home_city: Zürich; languages: German, Portuguese");
     assert!(!pending.contains("Anabel"));
-    home.run(&["import", "langgraph.db", "--all"]).ok();
-    assert_has(&home.texts("pending").join("\n"), "Anabel cycles to work.");
+}
+
+fn pending_of(home: &Home, user: &str) -> Vec<String> {
+    let listing = home.run(&["--json", "list", "--status", "pending", "--user", user]).ok().json();
+    let records = ["memories", "notes"].map(|lane| listing[lane].as_array().unwrap().clone());
+    records.concat().iter().map(|record| record["text"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn each_owner_gets_a_user_of_their_own() {
+    let record = |user: &str, text: &str| json!({ "user_id": user, "memory": text });
+    let nobodys = json!({ "agent_id": "helper", "memory": "Rents a boat" });
+    let export = json!([record("ana", "Is vegan"), record("ana.b", "Keeps bees"), nobodys]);
+    for choice in [&["--all"][..], &["--from", "ana", "--from", "ana.b"]] {
+        let home = Home::new();
+        home.write("mem0.json", export.to_string());
+        assert_eq!(home.run(&["import", "mem0.json", "--all", "--user", "ana"]).status, 2);
+        let out = home.run(&[&["import", "mem0.json"], choice].concat()).ok().out;
+        assert_has(&out, "mem0.json:1: left out: it has no owner\nRead 3 records of 2 users: 2 pe");
+        assert_eq!(pending_of(&home, "ana"), ["Is vegan"]);
+        assert_eq!(pending_of(&home, "ana.b"), ["Keeps bees"]);
+        assert!(home.texts("pending").is_empty());
+    }
+}
+
+#[test]
+fn an_export_comes_back_without_what_was_replaced() {
+    let home = Home::new();
+    for text in ["I live in Oslo.", "I live in Lisbon."] {
+        home.run(&["remember", text, "--user", "ana", "--role", "travel"]).ok();
+    }
+    let export = home.run(&["export", "--user", "ana"]).ok().out;
+    home.write("ana.jsonl", export + "{\"activity\": {}}\n");
+    let ran = home.run(&["--json", "import", "ana.jsonl", "--user", "ben"]).ok().json();
+    assert_eq!(ran["left_out"][0]["why"], "it was no longer in use");
+    assert_eq!(ran["decisions"][0]["memory"]["role"], "travel");
+    assert_eq!(pending_of(&home, "ben"), ["I live in Lisbon."]);
+}
+
+#[test]
+fn half_an_emoji_is_read() {
+    let home = Home::new();
+    home.write("mem0.json", r#"[{"memory": "Likes tea \ud83d"}]"#);
+    home.run(&["import", "mem0.json"]).ok();
+    assert_has(&home.texts("pending")[0], "Likes tea");
 }
 
 #[test]

@@ -1,16 +1,17 @@
-//! mem0's exports, and the files of the MCP memory server.
+//! mem0's and Memvouch's exports, and the files of the MCP memory server.
 
 use std::collections::HashMap;
 
-use memvouch::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
-use super::{Item, Lines, strings};
+use super::item::{Item, Lines, Owner, strings};
+use crate::json::mended;
 
-/// The fields under which mem0's `get_all` and the server's `read_graph` list records.
-const LISTS: [&str; 4] = ["results", "memories", "entities", "relations"];
+/// The fields under which mem0's `get_all`, the server's `read_graph` and our API list records.
+const LISTS: [&str; 5] = ["results", "memories", "records", "entities", "relations"];
 
+type Result<T> = std::result::Result<T, String>;
 type Fields<'a> = HashMap<String, &'a RawValue>;
 
 /// Records stay unparsed slices of the text until they are read, which is what gives their lines.
@@ -20,21 +21,25 @@ struct Reader<'a> {
     items: Vec<Item>,
     /// The line of the first value that is no record.
     stranger: Option<usize>,
+    is_known: bool,
 }
 
 /// The records of a JSON or JSON Lines text, or nothing if it is of another kind.
-pub(super) fn read(text: &str) -> Result<Option<Vec<Item>>> {
-    let mut reader = Reader { text, lines: Lines::of(text), items: Vec::new(), stranger: None };
+pub fn read(text: &str) -> Result<Option<Vec<Item>>> {
+    let mended = mended(text.as_bytes());
+    let text = &*String::from_utf8_lossy(&mended);
+    let (lines, items) = (Lines::of(text), Vec::new());
+    let mut reader = Reader { text, lines, items, stranger: None, is_known: false };
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
-        let value = value.map_err(|error| Error::Invalid(format!("it is not JSON: {error}")))?;
+        let value = value.map_err(|error| format!("it is not JSON: {error}"))?;
         for record in reader.records_in(value)? {
             reader.record(record)?;
         }
     }
     match reader.stranger {
         None => Ok(Some(reader.items)),
-        Some(_) if reader.items.is_empty() => Ok(None),
-        Some(line) => Err(Error::Invalid(format!("line {line} is no memory, entity or relation"))),
+        Some(_) if !reader.is_known => Ok(None),
+        Some(line) => Err(format!("line {line} is no memory, entity or relation")),
     }
 }
 
@@ -48,7 +53,7 @@ impl<'a> Reader<'a> {
             let cause = error.to_string();
             // The parser's own position counts from the start of the value.
             let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-            Error::Invalid(format!("line {}: {cause}", self.line(value)))
+            format!("line {}: {cause}", self.line(value))
         })
     }
 
@@ -72,9 +77,25 @@ impl<'a> Reader<'a> {
                 strings(&self.parse::<Value>(field)?, &mut beside);
             }
             let user = fields.get("user_id").map(|id| id.get()).filter(|id| *id != "null");
-            let owner = text("user_id").or(user.map(str::to_owned));
+            let owner = text("user_id").or(user.map(str::to_owned)).map(Owner::User);
             let line = Some(self.line(fields["memory"]));
-            vec![Item { line, record: text("id"), owner, text: memory, beside }]
+            vec![Item { line, record: text("id"), owner, text: memory, beside, ..Item::default() }]
+        } else if let (Some(words), Some(status), Some(_)) =
+            (text("text"), text("status"), text("trust"))
+        {
+            vec![Item {
+                line: Some(line),
+                record: text("id"),
+                owner: text("user").map(Owner::User),
+                role: text("role"),
+                class: text("class").and_then(|class| class.parse().ok()),
+                left_out: not_current(&status, text("lane").as_deref()),
+                text: words,
+                ..Item::default()
+            }]
+        } else if fields.len() == 1 && fields.contains_key("activity") {
+            // The last line of an export: what sessions did, which is no memory.
+            Vec::new()
         } else if let (Some(name), Some(kind)) = (text("name"), text("entityType")) {
             let observations = fields.get("observations").map(|list| self.parse::<Vec<_>>(list));
             self.entity(line, name, kind, observations.transpose()?.unwrap_or_default())?
@@ -87,8 +108,9 @@ impl<'a> Reader<'a> {
             vec![Item { line: Some(line), text, ..Item::default() }]
         } else {
             self.stranger.get_or_insert(line);
-            Vec::new()
+            return Ok(());
         };
+        self.is_known = true;
         self.items.extend(items);
         Ok(())
     }
@@ -104,9 +126,9 @@ impl<'a> Reader<'a> {
         let item = |line, text, beside| Item {
             line: Some(line),
             record: Some(name.clone()),
-            owner: None,
             text,
             beside,
+            ..Item::default()
         };
         let said = if observations.is_empty() { format!("{name}: {kind}") } else { String::new() };
         let mut items = vec![item(line, said, vec![name.clone(), kind])];
@@ -115,5 +137,14 @@ impl<'a> Reader<'a> {
             items.push(item(self.line(raw), format!("{name}: {observation}"), vec![observation]));
         }
         Ok(items)
+    }
+}
+
+/// Why an exported record must not come back as something to confirm.
+fn not_current(status: &str, lane: Option<&str>) -> Option<&'static str> {
+    match (status, lane) {
+        (_, Some("history" | "documents")) => Some("it is a past turn or a document"),
+        ("active" | "pending", _) => None,
+        _ => Some("it was no longer in use"),
     }
 }

@@ -4,26 +4,31 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 
-use super::{Item, Lines};
+use super::item::{Item, Lines};
 
+/// What a passage is.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
+pub enum Kind {
+    /// A heading.
     Heading(HeadingLevel),
     /// An item of an outermost list, with all that is nested in it.
     ListItem,
+    /// A paragraph, a quotation or code.
     Text,
     /// Front matter, HTML, rules and link definitions.
     Other,
 }
 
 /// A text taken apart. Every character that is not blank lies in one passage.
-pub(crate) struct Outline {
+pub struct Outline {
+    /// The passages, in order.
     pub passages: Vec<(Kind, Range<usize>)>,
     /// The code spans and blocks, in order.
     pub code: Vec<Range<usize>>,
 }
 
-pub(crate) fn outline(text: &str) -> Outline {
+/// Takes a text apart.
+pub fn outline(text: &str) -> Outline {
     let (mut passages, mut code, mut end) = (Vec::new(), Vec::new(), 0);
     let options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
@@ -49,7 +54,7 @@ pub(crate) fn outline(text: &str) -> Outline {
 
 /// Each paragraph and list item, after the heading or lead-in that its meaning may hang on:
 /// "push to main" is the opposite of itself under "Never".
-pub(crate) fn items(text: &str) -> Vec<Item> {
+pub fn items(text: &str) -> Vec<Item> {
     let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     let (lines, passages) = (Lines::of(text), outline(text).passages);
     // A file's one top heading is its title, which is about the file.
