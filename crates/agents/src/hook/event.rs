@@ -69,8 +69,8 @@ pub(super) struct ToolCall {
 
 impl Event {
     pub fn parse(text: &str) -> Result<Self> {
-        let value: Value =
-            serde_json::from_str(text).map_err(|error| Error::Invalid(error.to_string()))?;
+        let value: Value = memvouch_core::json::from_slice(text.as_bytes())
+            .map_err(|error| Error::Invalid(error.to_string()))?;
         let name = value["hook_event_name"].as_str().unwrap_or_default().to_owned();
         let event = Self { name, ..from_json(value)? };
         if !(1..=SESSION_ID_BYTES_MAX).contains(&event.session_id.len()) {

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use memvouch::Result;
+use memvouch::{Error, Result};
 use serde_json::Value;
 
 use super::{
@@ -30,7 +30,6 @@ const WRITING_OPTIONS: [&str; 7] =
 const RUNNERS: &str = "bash dash eval fish pwsh sh source xargs zsh";
 /// Programs that run the file that they are given first.
 const INTERPRETERS: &str = ". bash bun deno node perl python python3 ruby sh source tsx uv zsh";
-const KEYWORDS: &str = "! { do elif else if then time until while";
 /// How the names of other servers' tools begin if they only read.
 const READING_VERBS: &str = "directory fetch find get glob grep list lsp query read search view";
 const WRITING_VERBS: [&str; 3] = ["replace", "write", "edit"];
@@ -40,6 +39,9 @@ const PATH_NAMES: [&str; 8] = ["path", "file", "dir", "dest", "target", "source"
 const HARMLESS: &str = "scan help --help -h --version -V";
 const KEY_VARIABLES: [&str; 2] = ["MEMVOUCH_KEYRING", "MEMVOUCH_STORE"];
 const MATCHES_MAX: usize = 500;
+/// Each path and each pattern costs calls to the file system.
+const PATHS_MAX: usize = 20_000;
+const PATTERNS_MAX: usize = 1_000;
 const FOLDERS_MAX: usize = 8;
 const PATH_BYTES_MAX: usize = 4_096;
 
@@ -61,6 +63,8 @@ struct Finder<'a> {
     subcommands: fn() -> Vec<String>,
     /// The working folder, and the latest that the script has changed to.
     folders: Vec<PathBuf>,
+    /// Those that were expanded, and whether for writing.
+    patterns: BTreeSet<(PathBuf, bool)>,
     reach: Reach,
 }
 
@@ -72,7 +76,8 @@ impl Reach {
         subcommands: fn() -> Vec<String>,
     ) -> Result<Self> {
         let folders = vec![folder.to_owned()];
-        let mut finder = Finder { places, subcommands, folders, reach: Self::default() };
+        let (patterns, reach) = Default::default();
+        let mut finder = Finder { places, subcommands, folders, patterns, reach };
         let name = call.tool_name.rsplit("__").next().unwrap_or_default().to_lowercase();
         let writes = !READING_VERBS.split(' ').any(|verb| name.starts_with(verb))
             || WRITING_VERBS.iter().any(|verb| name.contains(verb));
@@ -83,11 +88,19 @@ impl Reach {
             (_, Some(script), _) => finder.script(script)?,
             _ => {}
         }
+        if finder.is_full() {
+            let limit = format!("{PATHS_MAX} paths or {PATTERNS_MAX} patterns");
+            return Err(Error::Invalid(format!("the call names over {limit}: split it")));
+        }
         Ok(finder.reach)
     }
 }
 
 impl Finder<'_> {
+    fn is_full(&self) -> bool {
+        self.reach.named.len() > PATHS_MAX || self.patterns.len() > PATTERNS_MAX
+    }
+
     fn arguments(&mut self, name: &str, value: &Value, writes: bool) {
         match value {
             Value::Object(map) => map.iter().for_each(|(n, v)| self.arguments(n, v, writes)),
@@ -103,7 +116,7 @@ impl Finder<'_> {
     }
 
     fn path(&mut self, path: &str, writes: bool) {
-        if path.is_empty() || path.len() > PATH_BYTES_MAX || path.contains('\n') {
+        if path.is_empty() || path.len() > PATH_BYTES_MAX || path.contains('\n') || self.is_full() {
             return;
         }
         for folder in &self.folders {
@@ -140,7 +153,7 @@ impl Finder<'_> {
                 let from = &self.folders[self.folders.len() - 1];
                 let folder = self.places.expand(from, &expand_variables(folder));
                 self.folders.truncate(FOLDERS_MAX - 1);
-                self.folders.push(folder);
+                self.folders.extend(Some(folder).filter(|f| f.as_os_str().len() <= PATH_BYTES_MAX));
             }
         }
         Ok(())
@@ -151,10 +164,14 @@ impl Finder<'_> {
         let word = expand_variables(word);
         let inside = pieces(&word).filter(|piece| writes && piece.contains(['/', '.']));
         inside.chain([&*word]).for_each(|path| self.path(path, writes));
-        if word.contains(['*', '?', '[']) && !word.contains(char::is_whitespace) {
+        if word.contains(['*', '?', '[']) && !word.contains(char::is_whitespace) && !self.is_full()
+        {
             let folder = &self.folders[self.folders.len() - 1];
             let folder = PathBuf::from(glob::Pattern::escape(&folder.to_string_lossy()));
             let pattern = self.places.expand(&folder, &word.replace("**", "*"));
+            if !self.patterns.insert((pattern.clone(), writes)) {
+                return;
+            }
             // As in a shell, only a dot matches the dot that starts a name.
             let is_dotted = word.rsplit('/').next().is_some_and(|name| name.starts_with('.'));
             let mut options = glob::MatchOptions::new();
@@ -191,9 +208,9 @@ fn base_name(word: &str) -> String {
     name.trim_end_matches(".exe").to_owned()
 }
 
-/// A command's program and arguments, past any keywords and assignments.
+/// A command's program and arguments, past `time` and any assignments.
 fn program(command: &Simple) -> (String, &[String]) {
-    let start = command.words.iter().position(|w| !lists(KEYWORDS, w) && !w.contains('='));
+    let start = command.words.iter().position(|w| w != "time" && !w.contains('='));
     start.map_or((String::new(), &[]), |at| {
         (base_name(&command.words[at]), &command.words[at + 1..])
     })

@@ -1,12 +1,42 @@
-//! Splits a shell script into simple commands, well enough to see which files they name.
+//! The simple commands of a shell script, from tree-sitter's grammar of Bash.
 
-use std::mem::take;
+use std::{
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
 
 use memvouch::{Error, Result};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
+/// Twice what Linux lets one argument of `sh -c` hold.
+const SCRIPT_BYTES_MAX: usize = 256 << 10;
 const NESTING_MAX: usize = 16;
+/// Recovering from a great many syntax errors takes more than linear time.
+const PARSE_TIME_MAX: Duration = Duration::from_secs(3);
 
-/// One command, with its quotes removed. A substitution stands as the words inside it.
+/// Nodes whose words are a command's. Those of a loop's list, or of a part that does not parse,
+/// count as an unknown program's.
+const COMMANDS: [&str; 7] = [
+    "command",
+    "declaration_command",
+    "unset_command",
+    "variable_assignment",
+    "for_statement",
+    "test_command",
+    "ERROR",
+];
+const SUBSTITUTIONS: [&str; 2] = ["command_substitution", "process_substitution"];
+/// Nodes that make one word of their parts.
+const COMPOUND_WORDS: [&str; 6] = [
+    "command_name",
+    "concatenation",
+    "string",
+    "translated_string",
+    "variable_assignment",
+    "array",
+];
+
+/// One command, with its quotes removed. A substitution stands as the words of its first command.
 #[derive(Debug, Default)]
 pub(super) struct Simple {
     pub words: Vec<String>,
@@ -19,150 +49,128 @@ pub(super) struct Simple {
 }
 
 pub(super) fn commands(script: &str) -> Result<Vec<Simple>> {
-    let mut parser = Parser { rest: script, commands: Vec::new(), depth: 0 };
-    parser.script(None)?;
-    Ok(parser.commands)
-}
-
-struct Parser<'a> {
-    rest: &'a str,
-    commands: Vec<Simple>,
-    depth: usize,
-}
-
-/// A here-document that starts on the next line.
-struct Awaited {
-    command: usize,
-    delimiter: String,
-    is_literal: bool,
-}
-
-impl Parser<'_> {
-    fn peek(&self) -> Option<char> {
-        self.rest.chars().next()
-    }
-
-    fn next(&mut self) -> Option<char> {
-        self.peek().inspect(|c| self.rest = &self.rest[c.len_utf8()..])
-    }
-
-    fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn until(&mut self, end: char) -> &str {
-        let (taken, rest) = self.rest.split_once(end).unwrap_or((self.rest, ""));
-        self.rest = rest;
-        taken
-    }
-
-    fn begin(&mut self, piped: bool) -> usize {
-        self.commands.push(Simple { piped, ..Simple::default() });
-        self.commands.len() - 1
-    }
-
-    /// Reads commands up to and including `end`.
-    fn script(&mut self, end: Option<char>) -> Result<()> {
-        let (mut command, mut awaited, mut brackets) = (self.begin(false), Vec::new(), 0_usize);
-        while let Some(c) = self.peek() {
-            if Some(c) == end && (c != ')' || brackets == 0) {
-                self.next();
-                break;
-            } else if self.eat("\\\n") || self.eat(" ") || self.eat("\t") || self.eat("\r") {
-            } else if c == '#' {
-                self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..];
-            } else if ["&>>", "&>", ">>", ">|", ">&", "<>", ">"].iter().any(|op| self.eat(op)) {
-                let target = self.word(end)?;
-                self.commands[command].outputs.push(target);
-            } else if !self.rest.starts_with("<<<") && (self.eat("<<-") || self.eat("<<")) {
-                let is_literal = self.rest.trim_start().starts_with(['\'', '"', '\\']);
-                awaited.push(Awaited { command, is_literal, delimiter: self.word(end)? });
-            } else if self.eat("<<<") || self.eat("<") {
-                let source = self.word(end)?;
-                self.commands[command].inputs.push(source);
-            } else if self.eat("||") {
-                command = self.begin(false);
-            } else if "\n;&|()".contains(c) {
-                self.next();
-                match c {
-                    '\n' => take(&mut awaited).into_iter().try_for_each(|a| self.document(a))?,
-                    '(' => brackets += 1,
-                    ')' => brackets = brackets.saturating_sub(1),
-                    _ => {}
+    let tree = parse(script)?;
+    let (mut commands, mut piped) = (Vec::<Simple>::new(), false);
+    // A redirection belongs to the latest command that is nested as deep as it is.
+    let mut latest = [None::<usize>; NESTING_MAX + 1];
+    let mut open = vec![(tree.root_node(), "", 0)];
+    while let Some((node, parent, depth)) = open.pop() {
+        let (kind, parts) = (node.kind(), children(node));
+        let is_word = kind == "variable_assignment" && COMMANDS.contains(&parent);
+        if COMMANDS.contains(&kind) && !is_word {
+            latest[depth] = Some(commands.len());
+            let (words, piped) = (words(node, script, depth)?, std::mem::take(&mut piped));
+            commands.push(Simple { words, piped, ..Simple::default() });
+        } else if kind.ends_with("_redirect") {
+            let is_output = parts.iter().any(|part| !part.is_named() && part.kind().contains('>'));
+            let targets = parts.iter().filter(|part| is_argument(part));
+            let targets = targets.map(|part| text(*part, script, depth)).collect::<Result<_>>()?;
+            match latest[depth].filter(|_| !is_output) {
+                Some(command) => commands[command].inputs.extend::<Vec<_>>(targets),
+                None if is_output => {
+                    commands.push(Simple { outputs: targets, ..Simple::default() })
                 }
-                command = self.begin(c == '|');
-            } else {
-                let word = self.word(end)?;
-                self.commands[command].words.push(word);
+                None => commands.push(Simple { inputs: targets, ..Simple::default() }),
             }
         }
-        Ok(())
+        piped |= matches!(kind, "|" | "|&");
+        let depth = if SUBSTITUTIONS.contains(&kind) { deeper(depth)? } else { depth };
+        // Substitutions that are never closed come as a row of their openings.
+        parts
+            .iter()
+            .filter(|part| part.kind() == "$(")
+            .skip(1)
+            .try_fold(depth, |at, _| deeper(at))?;
+        open.extend(parts.into_iter().rev().map(|part| (part, kind, depth)));
     }
+    Ok(commands)
+}
 
-    fn word(&mut self, end: Option<char>) -> Result<String> {
-        self.rest = self.rest.trim_start_matches([' ', '\t']);
-        let mut word = String::new();
-        while self.peek().is_some_and(|c| !" \t\r\n;&|()<>".contains(c) && Some(c) != end) {
-            if self.eat("'") || self.eat("$'") {
-                word += self.until('\'');
-            } else if self.eat("\"") {
-                word += &self.quoted(Some('"'))?;
-            } else if self.eat("\\") {
-                word.extend(self.next().filter(|c| *c != '\n'));
-            } else {
-                self.piece(&mut word)?;
+fn parse(script: &str) -> Result<Tree> {
+    let refuse = |cause: String| Error::Invalid(format!("the command {cause}: put it in a file"));
+    if script.len() > SCRIPT_BYTES_MAX {
+        return Err(refuse(format!("is over {} KiB", SCRIPT_BYTES_MAX >> 10)));
+    }
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).expect("the two versions agree");
+    let started = Instant::now();
+    let mut in_time = |_: &ParseState| match started.elapsed() < PARSE_TIME_MAX {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    };
+    let options = ParseOptions::new().progress_callback(&mut in_time);
+    let mut rest = |at: usize, _| script.as_bytes().get(at..).unwrap_or_default();
+    let tree = parser.parse_with_options(&mut rest, None, Some(options));
+    tree.ok_or_else(|| refuse("takes too long to parse".into()))
+}
+
+fn deeper(depth: usize) -> Result<usize> {
+    let refuse = || Error::Invalid(format!("the command nests over {NESTING_MAX} deep"));
+    (depth < NESTING_MAX).then_some(depth + 1).ok_or_else(refuse)
+}
+
+fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.children(&mut node.walk()).collect()
+}
+
+/// Whether a part of a command or a redirection is a word, or a here-document's text.
+fn is_argument(node: &Node<'_>) -> bool {
+    let kind = node.kind();
+    let is_syntax = ["_redirect", "_statement", "_group", "_descriptor", "_start", "_end"]
+        .iter()
+        .any(|end| kind.ends_with(end));
+    node.is_named() && !is_syntax && !["command", "comment", "list", "pipeline"].contains(&kind)
+}
+
+fn words(command: Node<'_>, script: &str, depth: usize) -> Result<Vec<String>> {
+    let parts = match command.kind() {
+        "variable_assignment" => vec![command],
+        _ => children(command),
+    };
+    // The first part may be a keyword, such as `export` or `[[`.
+    let words = parts
+        .into_iter()
+        .enumerate()
+        .filter(|(at, part)| is_argument(part) || *at == 0 && !part.is_named());
+    words.map(|(_, part)| text(part, script, depth)).collect()
+}
+
+fn text(node: Node<'_>, script: &str, depth: usize) -> Result<String> {
+    let source = script.get(node.byte_range()).unwrap_or_default();
+    Ok(match node.kind() {
+        "\"" => String::new(),
+        "word" => unescaped(source, |_| true),
+        "string_content" => unescaped(source, |c| "\"\\$`\n".contains(c)),
+        "raw_string" | "ansi_c_string" => {
+            source.trim_start_matches('$').trim_matches('\'').to_owned()
+        }
+        kind if SUBSTITUTIONS.contains(&kind) => {
+            let mut inside = std::iter::successors(Some(node), |node| node.named_child(0));
+            let first = inside.find(|node| node.kind() == "command");
+            let words = first.map(|first| words(first, script, deeper(depth)?)).transpose()?;
+            format!(" {} ", words.unwrap_or_default().join(" "))
+        }
+        kind if COMPOUND_WORDS.contains(&kind) => {
+            let depth = if kind == "array" { deeper(depth)? } else { depth };
+            let (mut word, mut end) = (String::new(), node.start_byte());
+            for part in children(node) {
+                word += script.get(end..part.start_byte()).unwrap_or_default();
+                word += &text(part, script, depth)?;
+                end = part.end_byte();
             }
+            word
         }
-        Ok(word)
-    }
+        _ => source.to_owned(),
+    })
+}
 
-    /// Reads text in which only substitutions count, up to and including `end`.
-    fn quoted(&mut self, end: Option<char>) -> Result<String> {
-        let mut text = String::new();
-        while self.peek().is_some() && self.peek() != end {
-            if ["\\\"", "\\\\", "\\$", "\\`"].iter().any(|escape| self.rest.starts_with(escape)) {
-                self.next();
-                text.extend(self.next());
-            } else {
-                self.piece(&mut text)?;
-            }
+fn unescaped(text: &str, is_escapable: impl Fn(char) -> bool) -> String {
+    let (mut plain, mut chars) = (String::new(), text.chars().peekable());
+    while let Some(c) = chars.next() {
+        match chars.next_if(|next| c == '\\' && is_escapable(*next)) {
+            Some('\n') => {}
+            escaped => plain.push(escaped.unwrap_or(c)),
         }
-        self.next();
-        Ok(text)
     }
-
-    /// Reads one character or one substitution.
-    fn piece(&mut self, text: &mut String) -> Result<()> {
-        let end = if self.eat("$(") { Some(')') } else { self.eat("`").then_some('`') };
-        if end.is_none() {
-            text.extend(self.next());
-            return Ok(());
-        }
-        if self.depth == NESTING_MAX {
-            return Err(Error::Invalid(format!("the command nests over {NESTING_MAX} deep")));
-        }
-        let first = self.commands.len();
-        self.depth += 1;
-        self.script(end)?;
-        self.depth -= 1;
-        // Only its first command stands in, since deeper ones already stand in that one's words.
-        self.commands[first].words.iter().for_each(|word| text.extend([" ", word]));
-        text.push(' ');
-        Ok(())
-    }
-
-    fn document(&mut self, Awaited { command, delimiter, is_literal }: Awaited) -> Result<()> {
-        let (all, mut length) = (self.rest, 0);
-        while !self.rest.is_empty() && self.until('\n').trim() != delimiter {
-            length = all.len() - self.rest.len();
-        }
-        let mut body = all[..length].to_owned();
-        if !is_literal {
-            let after = std::mem::replace(&mut self.rest, &all[..length]);
-            body = self.quoted(None)?;
-            self.rest = after;
-        }
-        self.commands[command].inputs.push(body);
-        Ok(())
-    }
+    plain
 }

@@ -167,6 +167,16 @@ fn unreadable_input_exits_2_with_a_way_out_and_taints() {
 }
 
 #[test]
+fn half_an_emoji_blocks_nothing() {
+    let home = Home::new();
+    let event = home
+        .clean("a")
+        .event("UserPromptSubmit", json!({ "prompt": "Always use pnpm. HALF", "source": "user" }));
+    feed(home.memvouch().args(["hook", "claude-code"]), &event.replace("HALF", r"\ud83d")).ok();
+    assert_has(&home.texts("active")[0], "Always use pnpm.");
+}
+
+#[test]
 fn a_broken_store_exits_2_and_a_result_that_it_missed_still_taints() {
     let home = Home::new();
     let chat = home.clean("a");
