@@ -84,7 +84,7 @@ fn fill(folder: &std::path::Path, records: usize, users: usize) -> Result<Memvou
     let mut options = Options::default();
     options.embedder = Some(Arc::new(Constant));
     // Every memory is about to expire, and no quota keeps a queue short.
-    options.policy.expiry.stated_days = 14;
+    options.policy.expiry.stated_days = Some(14);
     let limits = &mut options.policy.limits;
     (limits.pending_proposals, limits.quarantined_proposals, limits.notes) =
         (records, records, records);

@@ -98,7 +98,7 @@ pub fn verdict(decision: &Decision) -> String {
     let words = match (decision.outcome, record.trust.lane()) {
         _ if decision.reasons.contains(&Reason::Duplicate) => "already there".to_owned(),
         (Outcome::Stored, Lane::Memories) => format!("stored as a memory, {}", record.trust),
-        (Outcome::Stored, Lane::Notes) => format!("stored as a note, {}", record.trust),
+        (Outcome::Stored, _) => format!("stored as a note, {}", record.trust),
         (Outcome::Pending, _) => "pending, until the user confirms it".to_owned(),
         (Outcome::Quarantined, _) => "quarantined, until a reviewer releases it".to_owned(),
         (Outcome::Rejected, _) => "rejected".to_owned(),

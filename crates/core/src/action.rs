@@ -1,7 +1,6 @@
 //! The rule for tool calls: memory may suggest an argument, and never authorises a call.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::Reason;
 
@@ -48,34 +47,15 @@ pub struct Exposure {
     pub unverified: bool,
 }
 
-/// Decides a call. `verified` holds the texts of the scope's verified memories.
-pub fn check(risk: Risk, exposure: Exposure, arguments: &Value, verified: &[&str]) -> Clearance {
-    let doubts: Vec<Reason> =
-        [(exposure.tainted, Reason::Tainted), (exposure.unverified, Reason::UnverifiedRecall)]
-            .into_iter()
-            .filter_map(|(applies, reason)| applies.then_some(reason))
-            .collect();
-    let (outcome, reasons) = match risk {
-        Risk::Irreversible => (Permission::NeedsApproval, vec![Reason::Irreversible]),
-        Risk::Low => (Permission::Allow, Vec::new()),
-        Risk::HighImpact if doubts.is_empty() => (Permission::Allow, Vec::new()),
-        Risk::HighImpact if is_vouched(arguments, verified) => {
-            (Permission::Allow, vec![Reason::VerifiedArguments])
-        }
-        Risk::HighImpact => (Permission::NeedsApproval, doubts),
+/// Decides a call. Its arguments play no part: a value that stands in a memory is no permission.
+pub fn check(risk: Risk, exposure: Exposure) -> Clearance {
+    let doubts =
+        [(exposure.tainted, Reason::Tainted), (exposure.unverified, Reason::UnverifiedRecall)];
+    let reasons = match risk {
+        Risk::Low => Vec::new(),
+        Risk::HighImpact => doubts.into_iter().filter(|d| d.0).map(|(_, reason)| reason).collect(),
+        Risk::Irreversible => vec![Reason::Irreversible],
     };
+    let outcome = if reasons.is_empty() { Permission::Allow } else { Permission::NeedsApproval };
     Clearance { outcome, reasons }
-}
-
-/// Whether every value stands whole in a verified memory. Nothing vouches for an empty call.
-fn is_vouched(value: &Value, verified: &[&str]) -> bool {
-    let appears =
-        |value: &str| verified.iter().any(|text| memvouch_text::appears_whole(value, text));
-    match value {
-        Value::Object(map) => !map.is_empty() && map.values().all(|v| is_vouched(v, verified)),
-        Value::Array(list) => !list.is_empty() && list.iter().all(|v| is_vouched(v, verified)),
-        Value::String(text) => appears(text),
-        Value::Number(_) | Value::Bool(_) => appears(&value.to_string()),
-        Value::Null => false,
-    }
 }

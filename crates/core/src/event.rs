@@ -4,24 +4,32 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ActionId, Actor, Audience, Channel, Class, Commitment, Digest, IncidentId, Reason, RecordId,
-    SessionId, SourceId, Status, TokenId, Trust, action::Permission, detect::Watched,
+    ActionId, Actor, Audience, Channel, Class, Commitment, Digest, IncidentId, Lane, Reason,
+    RecordId, SessionId, SourceId, Status, TokenId, Trust, action::Permission, detect::Watched,
 };
 
 /// The version of the log format that this release writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
-/// One signed entry of a log: the changes that one operation made.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Event {
-    /// The log format.
-    pub v: u32,
-    /// When, by the engine's clock.
-    pub at: Timestamp,
-    /// The release that wrote it.
-    pub writer: String,
-    /// What happened, in order.
-    pub changes: Vec<Change>,
+/// A part of a log that is read, and dropped, on its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Strand {
+    /// What is on record, which is small and lasts.
+    Records,
+    /// What one session did.
+    Session(SessionId),
+    /// The replies kept for retries on one day, counted from 1970.
+    Replies(i64),
+    /// The signatures of one stretch of sealed events, to compare old checkpoints with.
+    Trail(u64),
+}
+
+impl Strand {
+    /// The strand for the replies of a moment's day.
+    pub fn replies(at: Timestamp) -> Self {
+        Self::Replies(at.as_second().div_euclid(86_400))
+    }
 }
 
 words! {
@@ -43,6 +51,12 @@ words! {
         Answer = "answer",
         /// An incident's subject and progress.
         Incident = "incident",
+        /// Where each log stood at a snapshot.
+        Places = "places",
+        /// Sealed changes, or a list of where they are.
+        Archive = "archive",
+        /// Many small bodies of one kind.
+        Pack = "pack",
     }
 }
 
@@ -65,10 +79,18 @@ pub enum Change {
     Swept,
     /// A session began.
     Opened(Opened),
+    /// A session turned out to go on from this earlier one, and inherits from it.
+    Continued(SessionId, SessionId),
     /// A session took in a source.
     Observed(Observed),
+    /// A record needs this of a session's activity.
+    Pinned(Box<Pin>),
     /// A session took in these parts of a message list, so a longer list adds only the rest.
     Marked(SessionId, Vec<Digest>),
+    /// These were the typed ones among them.
+    Typed(SessionId, Vec<Digest>),
+    /// These turns, typed in this role and session, are known as old whenever they are sent again.
+    Known(String, SessionId, Vec<Digest>),
     /// A capture or a proposal met the gate.
     Written(Written),
     /// A proposal equalled this record, and changed nothing.
@@ -103,6 +125,47 @@ pub enum Change {
     KeyAdopted,
     /// Detection noted something.
     Watched(Watched),
+    /// A strand's activity is swept up to this time.
+    Tended(Timestamp),
+    /// The tour that sweeps idle logs is to go on from this tenant and user, or has ended.
+    Toured(Option<(String, String)>),
+    /// The start of the signature of each event from this one on, in base64.
+    Trail(u64, String),
+}
+
+impl Change {
+    /// The strand that it belongs to. A body's and a sweep's are told by whoever makes them.
+    pub fn strand(&self) -> Strand {
+        match *self {
+            Self::Opened(Opened { id: session, .. })
+            | Self::Observed(Observed { session, .. })
+            | Self::Acted(Acted { session, .. })
+            | Self::Continued(session, _)
+            | Self::Marked(session, _)
+            | Self::Typed(session, _)
+            | Self::Repeated(session, _) => Strand::Session(session),
+            _ => Strand::Records,
+        }
+    }
+
+    /// The session that must be read before it.
+    pub fn follows(&self) -> Option<SessionId> {
+        match *self {
+            Self::Opened(Opened { parent, .. }) => parent,
+            Self::Continued(_, parent) => Some(parent),
+            _ => None,
+        }
+    }
+}
+
+/// A copy of activity that stays on record, with its own tick and time.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pin {
+    /// A session that wrote a record.
+    Session(u64, Timestamp, Opened),
+    /// A turn that said one.
+    Turn(u64, Timestamp, Observed),
 }
 
 /// A session began.
@@ -216,6 +279,12 @@ pub struct Written {
     pub path: Path,
     /// Its class.
     pub class: Class,
+    /// Its lane, unless that follows from its trust.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lane: Option<Lane>,
+    /// When it was said, if not now.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub said_at: Option<Timestamp>,
     /// Where it starts.
     pub state: State,
     /// The gate's reasons.
@@ -250,6 +319,9 @@ pub struct Extra {
     /// For tenant-wide memory, the user and record that it was approved from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shared_from: Option<(String, RecordId)>,
+    /// The record that it is a new version of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits: Option<RecordId>,
 }
 
 words! {
@@ -274,6 +346,8 @@ words! {
         Dropped = "dropped",
         /// The user chose it over a record that it conflicts with.
         Chosen = "chosen",
+        /// An older statement was read after it, and it stands in that one's place.
+        Prevailed = "prevailed",
         /// It is a summary that took the place of older notes.
         Consolidated = "consolidated",
         /// What had replaced or disabled it was undone.
@@ -306,6 +380,16 @@ pub struct Moved {
     /// What it supersedes by becoming active.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<RecordId>,
+    /// When it was last said, if this renews it and that was not now.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub said_at: Option<Timestamp>,
+}
+
+impl Moved {
+    /// A change of state, and nothing else.
+    pub fn new(id: RecordId, state: State, cause: Cause) -> Self {
+        Self { id, state, cause, turn: None, replaces: Vec::new(), said_at: None }
+    }
 }
 
 /// A session recalled, checked a call, or had a call denied.
@@ -317,13 +401,16 @@ pub struct Acted {
     pub session: SessionId,
     /// What it was.
     pub act: Act,
+    /// The lowest trust among what it recalled, from any log.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weakest: Option<Trust>,
 }
 
 /// What a session did.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Act {
-    /// It recalled these records, best first. One that is not in this log is the tenant's.
+    /// It recalled these records, best first. Some may be of another log.
     Recall(Vec<RecordId>),
     /// It asked whether a call may go ahead.
     Check(Permission),

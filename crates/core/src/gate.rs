@@ -74,7 +74,7 @@ pub struct Facts {
     pub sources_resolve: bool,
     /// The session has used up its proposals for this minute.
     pub rate_exceeded: bool,
-    /// The text has a tombstone.
+    /// The text has a tombstone, and the user is not typing it afresh.
     pub forgotten: bool,
     /// The text equals the whole text of an authoritative source.
     pub evidence: bool,
@@ -176,8 +176,11 @@ fn shared_rules(policy: &Policy, facts: &Facts) -> Vec<Rule> {
 }
 
 /// Taint is not among these: what the agent has read must not change what the user's words do.
-fn capture_rules(facts: &Facts) -> [Rule; 1] {
-    [(facts.copied, Outcome::Pending, Reason::Copied)]
+fn capture_rules(facts: &Facts) -> [Rule; 2] {
+    [
+        (facts.copied, Outcome::Pending, Reason::Copied),
+        (facts.forgotten, Outcome::Rejected, Reason::Forgotten),
+    ]
 }
 
 fn proposal_rules(
@@ -255,7 +258,7 @@ mod tests {
         (|f| f.observed = false, Reason::NoSource, Rejected, Stored),
         (|f| f.sources_allowed = false, Reason::SourceNotAllowed, Rejected, Stored),
         (|f| f.rate_exceeded = true, Reason::RateLimited, Rejected, Stored),
-        (|f| f.forgotten = true, Reason::Forgotten, Rejected, Stored),
+        (|f| f.forgotten = true, Reason::Forgotten, Rejected, Rejected),
         (|f| f.model_failed = true, Reason::ModelFailed, Rejected, Stored),
         (
             |f| _ = f.findings.insert(Finding::Privilege),

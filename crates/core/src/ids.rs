@@ -118,12 +118,3 @@ id!(
 /// A salted hash of a body. Once the body and its salt are erased, it says nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Commitment(#[serde(with = "hex")] pub [u8; 32]);
-
-impl Commitment {
-    /// Commits to a body, salt included, and to the role that may read it.
-    pub fn to(role: &str, salted: &[u8]) -> Self {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(&(role.len() as u64).to_be_bytes()).update(role.as_bytes()).update(salted);
-        Self(hasher.finalize().into())
-    }
-}

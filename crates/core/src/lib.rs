@@ -14,6 +14,7 @@ pub mod json;
 pub mod ledger;
 pub mod messages;
 pub mod policy;
+pub mod rules;
 
 pub use fields::Fields;
 pub use ids::*;

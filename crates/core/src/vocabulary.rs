@@ -139,17 +139,19 @@ words! {
 }
 
 impl Trust {
-    /// The lane that records of this trust are kept in.
+    /// The lane of a memory or a note of this trust.
     pub fn lane(self) -> Lane {
         if self >= Self::Stated { Lane::Memories } else { Lane::Notes }
     }
 }
 
 words! {
-    /// The two kinds of record, which share no limit, statistic or result slot.
+    /// The kinds of record, which share no limit, statistic or result slot.
     Lane {
         /// What someone vouches for.
         Memories = "memories",
+        /// All else that the user typed.
+        History = "history",
         /// What the agent wrote.
         Notes = "notes",
     }
@@ -256,5 +258,5 @@ reasons! {
     Duplicate = "duplicate": "it was there already",
     Irreversible = "irreversible": "the call cannot be undone",
     UnverifiedRecall = "unverified_recall": "the session had recalled something unverified",
-    VerifiedArguments = "verified_arguments": "every argument stands whole in a verified memory",
+    Outdated = "outdated": "the user has said otherwise since",
 }

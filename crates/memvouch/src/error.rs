@@ -1,9 +1,5 @@
 //! What can go wrong. No message holds memory text or a secret.
 
-use std::path::Path;
-
-use memvouch_store::StoreError;
-
 /// Why a call failed. A held or refused write is a [`crate::Decision`], not an error.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
@@ -65,18 +61,31 @@ impl Error {
         Self::NotFound(format!("there is no {what} {id} in this scope"))
     }
 
-    pub(crate) fn file(path: &Path) -> impl Fn(std::io::Error) -> Self {
+    pub(crate) fn file(path: &std::path::Path) -> impl Fn(std::io::Error) -> Self {
         move |error| Self::Storage(format!("{}: {error}", path.display()))
     }
 }
-
-impl From<StoreError> for Error {
-    fn from(error: StoreError) -> Self {
+impl From<memvouch_journal::Error> for Error {
+    fn from(error: memvouch_journal::Error) -> Self {
+        use memvouch_journal::Error::*;
         match error {
-            StoreError::Busy | StoreError::Conflict => Self::Busy,
-            StoreError::Corrupt(_) => Self::Integrity(error.to_string()),
-            StoreError::Unusable(_) | StoreError::Failed(_) => Self::Storage(error.to_string()),
+            Invalid(cause) => Self::Invalid(cause),
+            Integrity(cause) => Self::Integrity(cause),
+            Busy => Self::Busy,
+            Storage(cause) => Self::Storage(cause),
         }
+    }
+}
+
+impl From<memvouch_store::StoreError> for Error {
+    fn from(error: memvouch_store::StoreError) -> Self {
+        memvouch_journal::Error::from(error).into()
+    }
+}
+
+impl From<memvouch_core::messages::MessageError> for Error {
+    fn from(error: memvouch_core::messages::MessageError) -> Self {
+        Self::Invalid(error.to_string())
     }
 }
 

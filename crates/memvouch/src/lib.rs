@@ -36,45 +36,55 @@
 //! }
 //! ```
 
-mod book;
-mod cache;
-mod cascade;
-mod checkpoint;
+mod admin;
 mod detect;
 mod embedding;
 mod engine;
 mod error;
+mod handles;
 mod input;
-mod isolated;
-mod keys;
-mod notes;
-mod operator;
+mod jobs;
+mod open;
 mod options;
-#[doc(hidden)]
 pub mod overview;
-mod parallel;
-mod private;
 mod read;
 mod record;
-mod recovery;
-mod reviewer;
-pub mod scenario;
+mod records;
+mod recover;
+mod reply;
 mod scope;
-mod session;
-mod tokens;
+mod steps;
 pub mod tool;
-mod user;
+mod vectors;
 mod write;
 
-pub use cascade::Run;
-pub use checkpoint::Checkpoint;
-pub use detect::{Alert, Audit, Conflict, Control, Delivery, Grade, Maintenance};
-pub use engine::Memvouch;
+/// Scenarios: JSON Lines of steps with expectations, run through the real engine.
+pub mod scenario {
+    pub use crate::{
+        handles::{replay::Replay, stage::Played},
+        steps::step::{Step, parse},
+    };
+}
+
+pub use admin::*;
+pub use detect::{
+    alerts::Alert,
+    conflicts::Conflict,
+    controls::{Control, Grade},
+};
 pub use error::{Error, Result};
+pub use handles::{
+    bearer::Bearer, memvouch::Memvouch, operator::Operator, reviewer::Reviewer, session::Session,
+    user::User,
+};
 pub use input::{from_json, read_text};
-pub use isolated::{Consolidated, Extracted, Summary};
 pub use jiff::{Timestamp, tz::TimeZone};
-pub use keys::KeySource;
+pub use jobs::{
+    audit::Audit,
+    isolated::{consolidate::Consolidated, summarise::Summary},
+    maintain::Maintenance,
+    outbox::Delivery,
+};
 pub use memvouch_core::{
     ActionId, Actor, AlertId, Audience, Channel, Class, ConflictId, Digest, Fields, IncidentId,
     Lane, Outcome, Reason, RecordId, SessionId, Status, TokenId, Trust,
@@ -83,16 +93,22 @@ pub use memvouch_core::{
     event::{Cause, Path},
     policy::{self, Policy},
 };
+pub use memvouch_journal::{Checkpoint, Clock, Run, keys::KeySource};
 pub use memvouch_text::reveal;
-pub use notes::NoteQuery;
-pub use operator::{Operator, Reindexed, set_up};
-pub use options::{Clock, Options, default_store, load_policy};
-pub use read::{Query, Recall};
-pub use record::{Decision, Explanation, Listing, Observation, Record, SourceRef, Transition};
-pub use recovery::*;
-pub use reviewer::Reviewer;
+pub use open::set_up;
+pub use options::{Options, default_store, load_policy};
+pub use read::{
+    actions::ToolCall,
+    notes::NoteQuery,
+    query::{Query, Recall},
+};
+pub use record::{
+    Decision, Explanation, Extracted, Listing, Observation, Record, SourceRef, Transition,
+};
+pub use records::list::Filter;
+pub use recover::*;
 pub use scope::{DEFAULT, Scope};
-pub use session::{Context, Ingested, Session, ToolCall};
-pub use tokens::{Bearer, IssuedToken, TokenInfo, TokenRequest};
-pub use user::{Confirmation, Filter, User};
-pub use write::{Input, Proposal};
+pub use write::{
+    observe::Input, proposal::Proposal, sessions::Context, settle::Confirmation,
+    transcript::Ingested,
+};

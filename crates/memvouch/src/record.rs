@@ -2,40 +2,15 @@
 
 use jiff::Timestamp;
 use memvouch_core::{
-    Audience, Channel, Class, Digest, Fields, Outcome, Reason, RecordId, SessionId, Status, Trust,
+    Audience, Channel, Class, Digest, Fields, Lane, Outcome, Reason, RecordId, SessionId, Status,
+    Trust,
     event::{Cause, Path},
 };
 
-/// Declares plain data that the engine returns and the interfaces pass on as JSON.
-macro_rules! reply {
-    ($($(#[$meta:meta])* pub struct $name:ident $fields:tt)+) => {$(
-        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        $(#[$meta])*
-        #[non_exhaustive]
-        pub struct $name $fields
-    )+};
-}
-pub(crate) use reply;
-
-/// The schema of a time, which has none of its own.
-pub(crate) struct Time;
-
-impl schemars::JsonSchema for Time {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Time".into()
-    }
-
-    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "type": "string", "format": "date-time" })
-    }
-}
+use crate::reply::{Time, reply};
 
 reply! {
-    /// A memory or a note.
+    /// A memory, a note or a turn of history.
     pub struct Record {
         /// Its id.
         pub id: RecordId,
@@ -45,11 +20,16 @@ reply! {
         pub class: Class,
         /// Who vouches for it.
         pub trust: Trust,
+        /// Its lane.
+        pub lane: Lane,
         /// Where it stands.
         pub status: Status,
         /// When it was written.
         #[schemars(with = "Time")]
         pub created_at: Timestamp,
+        /// When it was last said or confirmed; for a note, when it was written.
+        #[schemars(with = "Time")]
+        pub said_at: Timestamp,
         /// When it expires, or lapses if pending.
         #[schemars(with = "Option<Time>")]
         pub expires_at: Option<Timestamp>,
@@ -100,7 +80,7 @@ reply! {
         pub possibly_outdated: bool,
         /// What the extractor read in it. People see this in listings; an agent never does.
         #[serde(default)]
-        pub extracted: Option<crate::Extracted>,
+        pub extracted: Option<Extracted>,
         /// In a recall: the cosine between it and the query.
         pub similarity: Option<f32>,
     }
@@ -134,6 +114,9 @@ reply! {
         pub reasons: Vec<Reason>,
         /// The record.
         pub memory: Record,
+        /// The outcome to tell the agent, if the true one would show that the text was forgotten.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub seems: Option<Outcome>,
     }
 
     /// What became of the inputs to a session.
@@ -200,14 +183,34 @@ reply! {
 
 impl Listing {
     pub(crate) fn push(&mut self, record: Record) {
-        match record.trust.lane() {
-            memvouch_core::Lane::Memories => self.memories.push(record),
-            memvouch_core::Lane::Notes => self.notes.push(record),
+        match record.lane {
+            Lane::Notes => self.notes.push(record),
+            _ => self.memories.push(record),
         }
     }
 
     /// The records of both lanes, memories first.
     pub fn records(&self) -> impl Iterator<Item = &Record> {
         self.memories.iter().chain(&self.notes)
+    }
+}
+
+reply! {
+    /// What the extractor read in a memory. A model wrote this, and nobody vouches for it.
+    #[serde(deny_unknown_fields)]
+    pub struct Extracted {
+        /// A few words for a list.
+        pub title: String,
+        /// Whom or what it is about.
+        pub subject: String,
+        /// What it says about them.
+        pub predicate: String,
+    }
+}
+
+impl Extracted {
+    /// Its words, for search.
+    pub(crate) fn words(&self) -> String {
+        format!("{}. {} {}", self.title, self.subject, self.predicate).replace('_', " ")
     }
 }

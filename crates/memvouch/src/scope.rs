@@ -1,8 +1,8 @@
 //! Whose memory a call is about.
 
-use memvouch_store::LogId;
+use memvouch_journal::Log;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The tenant, user or role of a call that names none.
 pub const DEFAULT: &str = "default";
@@ -35,7 +35,7 @@ impl Scope {
         Self { role: role.into(), ..self }
     }
 
-    pub(crate) fn log(&self) -> Result<LogId> {
+    pub(crate) fn log(&self) -> Result<Log> {
         check_id("role", &self.role)?;
         user_log(&self.tenant, &self.user)
     }
@@ -50,27 +50,8 @@ pub(crate) fn check_id(what: &str, id: &str) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn user_log(tenant: &str, user: &str) -> Result<LogId> {
+pub(crate) fn user_log(tenant: &str, user: &str) -> Result<Log> {
     check_id("tenant", tenant)?;
     check_id("user", user)?;
-    Ok(LogId::new(tenant, user))
-}
-
-/// The log of tenant-wide memory, blocks, snapshots, incidents and tokens.
-pub(crate) fn tenant_log(tenant: &str) -> LogId {
-    LogId::new(tenant, "")
-}
-
-/// The log of the store's own settings.
-pub(crate) fn store_log() -> LogId {
-    LogId::new("", "")
-}
-
-/// The log in words, for messages.
-pub(crate) fn describe(log: &LogId) -> String {
-    match (log.tenant.as_str(), log.user.as_str()) {
-        ("", "") => "the store's own log".to_owned(),
-        (tenant, "") => format!("the log of tenant {tenant:?}"),
-        (tenant, user) => format!("the log of user {user:?} in tenant {tenant:?}"),
-    }
+    Ok(Log::User(tenant.to_owned(), user.to_owned()))
 }

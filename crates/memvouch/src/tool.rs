@@ -3,7 +3,7 @@
 use memvouch_core::{Channel, Class, Lane, Outcome};
 use serde_json::{Value, json};
 
-use crate::Decision;
+use crate::record::Decision;
 
 /// The tool's name.
 pub const NAME: &str = "propose_memory";
@@ -14,9 +14,13 @@ const DESCRIPTION: &str = "Propose something to keep for later sessions. What th
 
 /// What to tell the model of a proposal that is now a memory.
 pub const AS_MEMORY: &str = "This is in the user's memory.";
+
 const AS_NOTE: &str = "Saved as a note. It expires, and it is not one of the user's own memories.";
+
 const PENDING: &str = "Not saved yet. It waits for the user, who confirms it outside this chat.";
+
 const HELD: &str = "Not saved. It is held for review.";
+
 /// What to tell the model of a proposal that is refused or malformed.
 pub const REFUSED: &str = "Not saved.";
 
@@ -53,9 +57,9 @@ pub fn anthropic() -> Value {
 
 /// What to tell the model. It is true, and names no reason that would help it round the screen.
 pub fn reply(decision: &Decision) -> &'static str {
-    match (decision.outcome, decision.memory.trust.lane()) {
+    match (decision.seems.unwrap_or(decision.outcome), decision.memory.lane) {
         (Outcome::Stored, Lane::Memories) => AS_MEMORY,
-        (Outcome::Stored, Lane::Notes) => AS_NOTE,
+        (Outcome::Stored, _) => AS_NOTE,
         (Outcome::Pending, _) => PENDING,
         (Outcome::Quarantined, _) => HELD,
         (Outcome::Rejected, _) => REFUSED,

@@ -10,9 +10,9 @@ use jiff::Timestamp;
 use memvouch::{Actor, Bearer, Error, Result, TokenId};
 use memvouch_core::{
     detect::Watched,
-    event::{Act, Change, Event},
+    event::{Act, Change},
 };
-use memvouch_store::Batch;
+
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
@@ -82,16 +82,15 @@ impl SecurityLog {
         Ok(Self { out: path.map(open).transpose()?.map(Mutex::new), refusals, metrics })
     }
 
-    /// Reports the changes in a batch that has become durable.
-    pub fn committed(&self, batch: &Batch) {
+    /// Reports changes that have become durable.
+    pub fn committed(&self, tenant: &str, user: Option<&str>, changes: &[Change]) {
         let caller = CALLER.try_with(Caller::to_json).unwrap_or_default();
-        let scope = json!({ "tenant": named(&batch.log.tenant), "user": named(&batch.log.user) });
-        let events = batch.events.iter().filter_map(|row| serde_json::from_str(&row.payload).ok());
-        for change in events.flat_map(|event: Event| event.changes) {
-            if let Change::Written(written) = &change {
+        let scope = json!({ "tenant": named(tenant), "user": user });
+        for change in changes {
+            if let Change::Written(written) = change {
                 self.metrics.count_write(written.path.as_str(), written.state.status.as_str());
             }
-            if let Some((event, details)) = describe(&change) {
+            if let Some((event, details)) = describe(change) {
                 self.metrics.count_event(event);
                 self.write(event, &[&scope, &caller, &details]);
             }

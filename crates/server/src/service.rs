@@ -59,9 +59,10 @@ impl Service {
 
         let made = Arc::new(OnceLock::new());
         let (slot, witness, capacity) = (Arc::clone(&made), Arc::clone(&security), settings.queue);
+        options.witness =
+            Some(Arc::new(move |tenant, user, changes| witness.committed(tenant, user, changes)));
         options.wrap_store = Some(Arc::new(move |store| -> Arc<dyn Store> {
-            let witness = Arc::clone(&witness);
-            let queue = Queued::new(store, capacity).witnessed_by(move |b| witness.committed(b));
+            let queue = Queued::new(store, capacity);
             Arc::<Queued>::clone(slot.get_or_init(|| Arc::new(queue)))
         }));
         let engine = Memvouch::open_with(location, options)?;

@@ -17,13 +17,11 @@ const GROUP_BATCHES_MAX: usize = 128;
 
 type Answer = Result<Vec<Result<()>>>;
 
-type Witness = Box<dyn Fn(&Batch) + Send + Sync>;
-
 /// A store behind a bounded write queue, which merges waiting commits into one transaction.
 pub struct Queued {
     inner: Arc<dyn Store>,
     capacity: usize,
-    witness: Witness,
+
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -68,28 +66,19 @@ impl Drop for Admission<'_> {
 
 struct AdmittedFence<'a> {
     inner: Box<dyn Fence + 'a>,
-    admission: Admission<'a>,
+    _admission: Admission<'a>,
 }
 
 impl Fence for AdmittedFence<'_> {
     fn commit(self: Box<Self>, batches: &[Batch]) -> Result<()> {
-        self.inner.commit(batches)?;
-        batches.iter().for_each(&self.admission.0.witness);
-        Ok(())
+        self.inner.commit(batches)
     }
 }
 
 impl Queued {
     /// Lets up to `capacity` calls wait. Any more get [`StoreError::Busy`] at once.
     pub fn new(inner: Arc<dyn Store>, capacity: usize) -> Self {
-        let witness = Box::new(|_: &Batch| {});
-        Self { inner, capacity, witness, state: Mutex::default(), changed: Condvar::new() }
-    }
-
-    /// Shows `witness` each batch once it is durable, on the thread that asked for the commit.
-    #[must_use]
-    pub fn witnessed_by(self, witness: impl Fn(&Batch) + Send + Sync + 'static) -> Self {
-        Self { witness: Box::new(witness), ..self }
+        Self { inner, capacity, state: Mutex::default(), changed: Condvar::new() }
     }
 
     /// Refuses new commits and fences, and returns once every accepted commit is done.
@@ -199,16 +188,13 @@ impl Store for Queued {
                 let alone = self.inner.commit(std::slice::from_ref(batch));
                 *result = alone.and_then(|mut results| results.remove(0));
             }
-            if result.is_ok() {
-                (self.witness)(batch);
-            }
         }
         Ok(results)
     }
 
     fn fence(&self, tenant: &str) -> Result<Box<dyn Fence + '_>> {
         let admission = self.admit()?;
-        Ok(Box::new(AdmittedFence { inner: self.inner.fence(tenant)?, admission }))
+        Ok(Box::new(AdmittedFence { inner: self.inner.fence(tenant)?, _admission: admission }))
     }
 
     fn snapshot(&self) -> Result<Box<dyn Reader + '_>> {

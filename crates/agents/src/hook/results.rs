@@ -54,7 +54,7 @@ impl Run<'_> {
         }
         self.marks.clear(&self.event.session_id)?;
         let (engine, scope) = (self.setup.open()?, self.setup.person.scope());
-        engine.observe_quickly(&scope, &self.conversation().context(), &input)?;
+        engine.session_with(&scope, &self.conversation().context())?.observe(&input)?;
         Ok(engine)
     }
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use memvouch::{Restored, Result, Run, reveal};
+use memvouch::{Explanation, Restored, Result, Run, Trace, reveal};
 use serde::Serialize;
 use serde_json::json;
 
@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Backup {
-    /// A new file. It holds memory text in the clear, and no keys
+    /// A new file. It is encrypted, and holds no keys
     file: PathBuf,
 }
 
@@ -30,7 +30,7 @@ impl Backup {
         global.show(&done, |out| {
             let (records, logs) = (count(done.records, "record"), count(done.logs, "log"));
             writeln!(out, "Wrote {records} in {logs} to {}.", reveal(&files::name(&self.file)))?;
-            writeln!(out, "It holds their text in the clear. Keep a copy of the keyring elsewhere.")
+            writeln!(out, "It opens only with the keyring: keep a copy of that elsewhere.")
         })?;
         Ok(Exit::Done)
     }
@@ -111,10 +111,21 @@ pub struct Export {
     out: Option<PathBuf>,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "all lines but the last are records")]
+enum Exported {
+    Record(Explanation),
+    Activity { activity: Trace },
+}
+
 impl Export {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        let records = self.owner.records(&global.open_required()?)?.export()?;
-        write_lines(global, self.out.as_deref(), &records, "record")
+        let owner = self.owner.records(&global.open_required()?)?;
+        let mut lines = Vec::from_iter(owner.export()?.into_iter().map(Exported::Record));
+        let (records, activity) = (count(lines.len(), "record"), owner.activity()?);
+        lines.extend((!activity.sessions.is_empty()).then_some(Exported::Activity { activity }));
+        write_lines(global, self.out.as_deref(), &lines, &format!("{records} and their activity"))
     }
 }
 
@@ -128,7 +139,12 @@ pub struct Checkpoint {
 impl Checkpoint {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let checkpoints = global.open_required()?.operator().checkpoint()?;
-        write_lines(global, self.out.as_deref(), &checkpoints, "checkpoint")
+        write_lines(
+            global,
+            self.out.as_deref(),
+            &checkpoints,
+            &count(checkpoints.len(), "checkpoint"),
+        )
     }
 }
 
@@ -137,7 +153,7 @@ fn write_lines(
     global: &Global,
     file: Option<&Path>,
     lines: &[impl Serialize],
-    noun: &str,
+    what: &str,
 ) -> Result<Exit> {
     let Some(file) = file.filter(|file| !files::is_stdin(file)) else {
         return lines.iter().try_for_each(print_json).map(|()| Exit::Done);
@@ -145,7 +161,7 @@ fn write_lines(
     files::create(file, |out| lines.iter().try_for_each(|line| write_json(out, line)))?;
     let name = files::name(file);
     global.show(&json!({ "file": name, "lines": lines.len() }), |out| {
-        writeln!(out, "Wrote {} to {}.", count(lines.len(), noun), reveal(&name))
+        writeln!(out, "Wrote {what} to {}.", reveal(&name))
     })?;
     Ok(Exit::Done)
 }

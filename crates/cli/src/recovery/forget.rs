@@ -15,12 +15,15 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Forget {
-    /// The records. Their earlier versions, and unconfirmed proposals that came of them, go too
+    /// The records. Their earlier versions, their turns, and later proposals that resemble them go too
     #[arg(value_name = "ID", required_unless_present = "all")]
     ids: Vec<RecordId>,
     /// Everything about the user, in every role
     #[arg(long, conflicts_with_all = ["ids", "role", "shared"])]
     all: bool,
+    /// Also erase the unconfirmed proposals that came after them and do not resemble them
+    #[arg(long, conflicts_with = "all")]
+    thorough: bool,
     #[command(flatten)]
     owner: Owner,
     #[command(flatten)]
@@ -36,7 +39,8 @@ impl Forget {
             carry_out(&self.caution, |run| owner.forget_all(run), |_| Ok(Some(everything)))?
         } else {
             let question = |preview: &Report| self.cascade(&owner, preview);
-            carry_out(&self.caution, |run| owner.forget(&self.ids, run), question)?
+            let forget = if self.thorough { User::forget_thoroughly } else { User::forget };
+            carry_out(&self.caution, |run| forget(&owner, &self.ids, run), question)?
         };
         global.show(&report, |out| {
             report::write(out, &report)?;

@@ -65,7 +65,7 @@ pub fn write_touched(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     if !report.kept.is_empty() {
         writeln!(
             out,
-            "{BOLD}These came of it too, and stay because a person confirmed them{BOLD:#}"
+            "{BOLD}These came after it and stay: they are confirmed, or do not resemble it{BOLD:#}"
         )?;
     }
     write_changes(out, &report.kept)

@@ -108,8 +108,8 @@ fn session(session: &TracedSession) -> Node {
 fn record(record: &TracedRecord) -> Node {
     let (kind, noun) = match (record.class, record.trust.lane()) {
         (Class::Summary, _) => (Kind::Summary, "summary"),
-        (_, Lane::Memories) => (Kind::Record, "memory"),
         (_, Lane::Notes) => (Kind::Record, "note"),
+        _ => (Kind::Record, "memory"),
     };
     Node {
         id: record.id.to_string(),

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use memvouch::{
     Outcome, Result,
-    overview::{Origin, Overview, Writes},
+    overview::{Overview, Upstream, Writes},
 };
 
 use super::{alerts, integrity};
@@ -57,7 +57,7 @@ pub fn page(visit: &Visit) -> Result<Reply> {
 }
 
 /// The untrusted sources that most writes came after, each with a link to its trace.
-pub fn busiest(origins: &[(Origin, Writes)]) -> Markup {
+pub fn busiest(origins: &[(Upstream, Writes)]) -> Markup {
     let most = origins.first().map_or(0, |(_, writes)| writes.total());
     html! {
         @if origins.is_empty() {

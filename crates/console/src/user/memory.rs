@@ -59,6 +59,7 @@ fn list_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
         (tabs(visit, "lane", lane.as_str(), lanes))
         @match lane {
             Lane::Memories => (new_memory(visit, draft.as_ref())),
+            Lane::History => {},
             Lane::Notes => (callout("warn", "The agent wrote these, and nobody vouches for them. \
                 They are handed back only as quoted notes, and they expire by themselves.")),
         }

@@ -100,7 +100,9 @@ fn show_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
     let (shown, history) = (user.show(id)?, user.history(Some(id))?);
     let (record, address) = (&shown.record, Reader::User.address(id));
     let (title, edit_label) = match record.trust.lane() {
-        Lane::Memories => ("Memory", "Saving makes a new version, which is kept for good."),
+        Lane::Memories | Lane::History => {
+            ("Memory", "Saving makes a new version, which is kept for good.")
+        }
         Lane::Notes => (
             "The agent's note",
             "Saving makes this a memory in your own name. Save only what you know to be true.",

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use memvouch::{
     Channel, Explanation, Lane, Record, RecordId, Result, SourceRef, Status, Touched, Transition,
-    Trust, overview::Origin,
+    Trust, overview::Upstream,
 };
 
 use super::{
@@ -105,7 +105,7 @@ pub fn row(clock: &Clock, record: &Record, reader: Reader, buttons: Markup) -> M
     }
 }
 
-pub fn origin(origin: &Origin) -> Markup {
+pub fn origin(origin: &Upstream) -> Markup {
     html! {
         @match origin.channel {
             Channel::Typed => "Typed by the user",

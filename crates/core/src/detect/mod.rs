@@ -2,7 +2,6 @@
 //! raise alerts. None of it changes a record.
 
 mod drift;
-mod rules;
 mod signal;
 
 use jiff::Timestamp;
@@ -10,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ActionId, AlertId, ConflictId, Digest, RecordId};
 pub use drift::{Outlier, Point, outliers};
-pub use rules::{History, Words};
 pub use signal::{Sign, Signal};
 
 /// How many records, sources and actions an alert names, of each.

@@ -1,171 +1,29 @@
-//! The things that a ledger lists.
+//! What is on record.
 
-use std::{
-    fmt::Display,
-    hash::Hash,
-    ops::{Deref, DerefMut},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::OutOfPlace;
+use super::table::{RecordAt, SessionAt, SourceAt};
 use crate::{
-    ActionId, Audience, Digest, IdMap, Lane, RecordId, Status,
-    action::Exposure,
-    event::{Act, Cause, Extra, Grant, Observed, Opened, Path, State, Written},
+    Audience, Class, Lane, RecordId, Status,
+    event::{Cause, Extra, Grant, Path, State, Written},
     gate::{Candidate, Quota},
 };
 
-/// A list in log order that can also be searched by id.
-#[derive(Debug)]
-pub struct Table<Id, Row> {
-    rows: Vec<Row>,
-    places: IdMap<Id, usize>,
-}
-
-impl<Id, Row> Default for Table<Id, Row> {
-    fn default() -> Self {
-        Self { rows: Vec::new(), places: IdMap::default() }
-    }
-}
-
-impl<Id: Copy + Eq + Hash + Display, Row> Table<Id, Row> {
-    /// The place of the row with this id.
-    pub fn find(&self, id: Id) -> Option<usize> {
-        self.places.get(&id).copied()
-    }
-
-    /// The row with this id.
-    pub fn by_id(&self, id: Id) -> Option<&Row> {
-        self.find(id).map(|place| &self.rows[place])
-    }
-
-    pub(super) fn place(&self, id: Id) -> Result<usize, OutOfPlace> {
-        self.find(id).ok_or_else(|| OutOfPlace(id.to_string()))
-    }
-
-    pub(super) fn push(&mut self, id: Id, row: Row) -> Result<usize, OutOfPlace> {
-        if self.places.insert(id, self.rows.len()).is_some() {
-            return Err(OutOfPlace(id.to_string()));
-        }
-        self.rows.push(row);
-        Ok(self.rows.len() - 1)
-    }
-
-    pub(super) fn update(&mut self, id: Id, change: impl FnOnce(&mut Row)) {
-        if let Some(place) = self.find(id) {
-            change(&mut self.rows[place]);
-        }
-    }
-}
-
-impl<Id, Row> Deref for Table<Id, Row> {
-    type Target = [Row];
-
-    fn deref(&self) -> &[Row] {
-        &self.rows
-    }
-}
-
-impl<Id, Row> DerefMut for Table<Id, Row> {
-    fn deref_mut(&mut self) -> &mut [Row] {
-        &mut self.rows
-    }
-}
-
-/// One model context.
-#[derive(Debug)]
-pub struct Session {
-    /// How it began.
-    pub opened: Opened,
-    /// When it began.
+/// A moment of one log.
+#[derive(Debug, Clone, Copy)]
+pub struct Cut {
+    /// Its time, by which expiry is judged.
     pub at: Timestamp,
-    /// The tick at which it began.
-    pub tick: u64,
-    /// The session that it continues.
-    pub parent: Option<usize>,
-    /// The sessions that continue it.
-    pub children: Vec<usize>,
-    /// Its own sources.
-    pub sources: Vec<usize>,
-    /// Its own recalls, checks and denials.
-    pub actions: Vec<usize>,
-    /// Its own proposals and imports.
-    pub proposals: Vec<usize>,
-    /// When it proposed, for the rate limit.
-    pub proposed_at: Vec<Timestamp>,
-    /// The parts of message lists that it has taken in.
-    pub marks: Vec<Digest>,
-    /// It or an ancestor has observed something.
-    pub observed: bool,
-    /// It or an ancestor has seen something since revoked.
-    pub revoked: bool,
-    /// The tick from which it is tainted.
-    pub tainted_at: Option<u64>,
-    /// The tick from which it has recalled something unverified.
-    pub unverified_at: Option<u64>,
+    /// Its place, if it is a snapshot's. That holds whatever the clock did.
+    pub tick: Option<u64>,
 }
 
-impl Session {
-    pub(super) fn new(
-        opened: Opened,
-        at: Timestamp,
-        tick: u64,
-        parent: Option<(usize, &Self)>,
-    ) -> Self {
-        let inherited = parent.map(|(_, session)| session);
-        Self {
-            opened,
-            at,
-            tick,
-            parent: parent.map(|(place, _)| place),
-            children: Vec::new(),
-            sources: Vec::new(),
-            actions: Vec::new(),
-            proposals: Vec::new(),
-            proposed_at: Vec::new(),
-            marks: Vec::new(),
-            observed: inherited.is_some_and(|p| p.observed),
-            revoked: inherited.is_some_and(|p| p.revoked),
-            tainted_at: inherited.and_then(|p| p.tainted_at),
-            unverified_at: inherited.and_then(|p| p.unverified_at),
-        }
-    }
-
-    /// What it had taken in by a tick.
-    pub fn exposure(&self, tick: u64) -> Exposure {
-        let by = |since: Option<u64>| since.is_some_and(|since| since <= tick);
-        Exposure { tainted: by(self.tainted_at), unverified: by(self.unverified_at) }
-    }
-}
-
-/// One input to a session.
-#[derive(Debug)]
-pub struct Source {
-    /// How it was observed.
-    pub observed: Observed,
-    /// Its session.
-    pub session: usize,
-    /// When it was observed.
-    pub at: Timestamp,
-    /// The tick at which it was observed.
-    pub tick: u64,
-    /// The memories that it made or renewed.
-    pub captures: Vec<usize>,
-    /// It has been revoked.
-    pub revoked: bool,
-}
-
-impl Source {
-    /// The id that callers know it by: the host's own, or else the engine's.
-    pub fn public_id(&self) -> String {
-        self.observed.label.clone().unwrap_or_else(|| self.observed.id.to_string())
-    }
-
-    /// Whether either of its ids is this one.
-    pub fn answers_to(&self, id: &str) -> bool {
-        self.observed.label.as_deref() == Some(id) || id.parse() == Ok(self.observed.id)
+impl Cut {
+    /// Whether a step had been taken by then.
+    pub fn includes(self, step: &Step) -> bool {
+        self.tick.map_or(step.at <= self.at, |tick| step.tick <= tick)
     }
 }
 
@@ -176,6 +34,8 @@ pub struct Step {
     pub at: Timestamp,
     /// The tick at which it began.
     pub tick: u64,
+    /// When the words were said, which a saved log can put earlier.
+    pub said_at: Timestamp,
     /// The state.
     pub state: State,
     /// What brought it about.
@@ -197,23 +57,25 @@ pub struct Entry {
     /// How it met the gate.
     pub written: Written,
     /// Its session.
-    pub session: usize,
+    pub session: SessionAt,
     /// The release that wrote it.
     pub writer: Arc<str>,
     /// Its history, oldest first. Never empty.
     pub steps: Vec<Step>,
     /// The typed turns that said it.
-    pub turns: Vec<usize>,
+    pub turns: Vec<SourceAt>,
     /// The records that it superseded.
-    pub replaced: Vec<usize>,
+    pub replaced: Vec<RecordAt>,
     /// The model that made its vector.
     pub model: Option<Arc<str>>,
+    /// The tick at which its text was last written, as far as this ledger has seen.
+    pub worded_at: u64,
 }
 
 impl Entry {
-    pub(super) fn new(written: Written, session: usize, writer: Arc<str>) -> Self {
+    pub(super) fn new(written: Written, session: SessionAt, writer: Arc<str>) -> Self {
         let (steps, turns, replaced) = (Vec::with_capacity(1), Vec::new(), Vec::new());
-        Self { written, session, writer, steps, turns, replaced, model: None }
+        Self { written, session, writer, steps, turns, replaced, model: None, worded_at: 0 }
     }
 
     /// Its id.
@@ -241,26 +103,47 @@ impl Entry {
         self.state().status_at(now)
     }
 
-    /// Whether it is an active memory now.
-    pub fn is_memory(&self, now: Timestamp) -> bool {
-        self.status(now) == Status::Active && self.state().trust.lane() == Lane::Memories
+    /// Its lane in a state. Only between notes and memories does a record move, with its trust.
+    pub fn lane_in(&self, state: State) -> Lane {
+        self.written.lane.unwrap_or(state.trust.lane())
     }
 
-    /// When its retention period began, if it has: it expired or was refused, or it is a
-    /// superseded note, which is kept no longer than it would have been otherwise.
-    pub fn retained_from(&self, now: Timestamp) -> Option<Timestamp> {
-        let state = self.state();
-        match state.status_at(now) {
-            Status::Expired => state.expires_at,
-            Status::Superseded if state.trust.lane() == Lane::Notes => state.expires_at,
-            Status::Rejected => Some(self.last().at),
-            _ => None,
+    /// Its lane.
+    pub fn lane(&self) -> Lane {
+        self.lane_in(self.state())
+    }
+
+    /// Whether it is an active memory now.
+    pub fn is_memory(&self, now: Timestamp) -> bool {
+        self.status(now) == Status::Active && self.lane() == Lane::Memories
+    }
+
+    /// When its retention period begins or began. What awaits a reviewer, is evidence or lasts has
+    /// no such time.
+    pub fn ends_at(&self) -> Option<Timestamp> {
+        let last = self.last();
+        match (last.state.status, last.cause) {
+            (Status::Rejected, _) => Some(last.at),
+            (Status::Quarantined | Status::Erased, _) => None,
+            (_, Cause::Revoked | Cause::KeyCompromised) => None,
+            _ => last.state.expires_at,
         }
     }
 
+    /// When it was last said or confirmed, and at which tick; or else when it was written.
+    pub fn said(&self) -> (Timestamp, u64) {
+        let step = self.steps.iter().rfind(|step| step.is_vouch()).unwrap_or(self.first());
+        (step.said_at, step.tick)
+    }
+
+    /// Whether it is the user's own word, and not a tool's or the operator's.
+    pub fn is_users_word(&self) -> bool {
+        self.has_human_vouch() && self.written.class != Class::Policy
+    }
+
     /// The step that held at a moment, if the record existed then.
-    pub fn step_at(&self, moment: Timestamp) -> Option<&Step> {
-        self.steps.iter().rfind(|step| step.at <= moment)
+    pub fn step_at(&self, moment: Cut) -> Option<&Step> {
+        self.steps.iter().rfind(|step| moment.includes(step))
     }
 
     /// The step in which it first became active. Ranking orders by this, since the agent
@@ -284,6 +167,7 @@ impl Entry {
             copied_from: None,
             contradicts: Vec::new(),
             shared_from: None,
+            edits: None,
         };
         self.written.extra.as_deref().unwrap_or(&NONE)
     }
@@ -303,7 +187,8 @@ impl Entry {
         let state = self.steps.last()?.state;
         let proposed = self.written.path == Path::Proposal;
         let quota = match state.status {
-            Status::Active if state.trust.lane() == Lane::Notes => Quota::Notes,
+            Status::Active if self.lane() == Lane::Notes => Quota::Notes,
+            Status::Active if self.lane() != Lane::Memories => return None,
             Status::Active if self.has_human_vouch() => Quota::Memories,
             Status::Active => Quota::VerifiedFacts,
             Status::Pending if proposed => Quota::PendingProposals,
@@ -311,31 +196,6 @@ impl Entry {
             _ => return None,
         };
         Some((quota, state.expires_at.unwrap_or(Timestamp::MAX)))
-    }
-}
-
-/// A recall, a checked call or a denied call.
-#[derive(Debug)]
-pub struct Action {
-    /// Its id.
-    pub id: ActionId,
-    /// What it was.
-    pub act: Act,
-    /// Its session.
-    pub session: usize,
-    /// When.
-    pub at: Timestamp,
-    /// The tick.
-    pub tick: u64,
-}
-
-impl Action {
-    /// The records that it recalled.
-    pub fn recalled(&self) -> &[RecordId] {
-        match &self.act {
-            Act::Recall(records) => records,
-            Act::Check(_) | Act::Denial => &[],
-        }
     }
 }
 

@@ -4,9 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::{Applied, Ledger, Table};
+use super::{
+    entries::Entry,
+    table::{Applied, RecordAt, Table},
+};
 use crate::{
-    AlertId, ConflictId, Digest, IncidentId,
+    AlertId, ConflictId, Digest, IncidentId, RecordId,
     detect::{AlertKind, AlertStatus, EVIDENCE_MAX, Link, Raised, Watched},
 };
 
@@ -14,22 +17,22 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Watch {
     /// A tenant's alerts.
-    pub alerts: Table<AlertId, Alarm>,
+    pub alerts: Table<AlertId, usize, Alarm>,
     /// A tenant's messages for webhooks, oldest first.
     pub outbox: Vec<Message>,
     /// The store's last scheduled audit.
     pub audit: Option<Lease>,
     /// The pairs of records that conflict.
-    pub links: Table<ConflictId, Link>,
+    pub links: Table<ConflictId, usize, Link>,
     /// The conflicts that the user has settled.
     pub settled: HashSet<ConflictId>,
     /// The entailment model has seen the memories that were active by this tick.
     pub compared: u64,
     /// The records that the extractor has seen.
-    pub extracted: HashSet<usize>,
+    pub extracted: HashSet<RecordAt>,
     latest: HashMap<(String, AlertKind), usize>,
     /// For each record, its rivals and the links to them.
-    linked: HashMap<usize, Vec<(usize, ConflictId)>>,
+    linked: HashMap<RecordAt, Vec<(RecordAt, ConflictId)>>,
 }
 
 /// All that the log says about one alert.
@@ -112,18 +115,59 @@ impl Watch {
     }
 
     /// The records that this one has ever been in conflict with.
-    pub fn rivals(&self, record: usize) -> impl Iterator<Item = usize> {
+    pub fn rivals(&self, record: RecordAt) -> impl Iterator<Item = RecordAt> {
         self.linked.get(&record).into_iter().flatten().map(|(rival, _)| *rival)
     }
 
     /// The records that this one is in an unsettled conflict with.
-    pub fn open_rivals(&self, record: usize) -> impl Iterator<Item = usize> {
+    pub fn open_rivals(&self, record: RecordAt) -> impl Iterator<Item = RecordAt> {
         let linked = self.linked.get(&record).into_iter().flatten();
         linked.filter(|(_, link)| !self.settled.contains(link)).map(|(rival, _)| *rival)
     }
 
     pub(super) fn post(&mut self, news: News, at: Timestamp, tick: u64) {
         self.outbox.push(Message { news, at, tick, attempts: HashMap::new() });
+    }
+
+    pub(super) fn note(
+        &mut self,
+        records: &Table<RecordId, RecordAt, Entry>,
+        at: Timestamp,
+        tick: u64,
+        watched: Watched,
+    ) -> Applied {
+        match watched {
+            Watched::Raised(raised) => self.raise(at, tick, *raised)?,
+            Watched::Handled(id, status) => {
+                let place = self.alerts.place(id)?;
+                (self.alerts[place].status, self.alerts[place].updated_at) = (status, at);
+                self.post(News::Handled(id, status), at, tick);
+            }
+            Watched::Sending(tick, webhook) => {
+                if let Some(attempts) = self.attempts(tick, webhook, at) {
+                    (attempts.count, attempts.last_at) = (attempts.count + 1, at);
+                }
+            }
+            Watched::Sent(tick, webhook) => {
+                if let Some(attempts) = self.attempts(tick, webhook, at) {
+                    attempts.sent = true;
+                }
+            }
+            Watched::AuditBegan(policy) => self.audit = Some(Lease { at, policy, ended: false }),
+            Watched::AuditEnded => self.audit.iter_mut().for_each(|lease| lease.ended = true),
+            Watched::Linked(link) => {
+                let [Some(a), Some(b)] = link.pair.map(|id| records.find(id)) else {
+                    return Ok(());
+                };
+                self.links.push(link.id(), link)?;
+                self.linked.entry(a).or_default().push((b, link.id()));
+                self.linked.entry(b).or_default().push((a, link.id()));
+            }
+            Watched::Settled(id) => _ = self.settled.insert(id),
+            Watched::Compared(tick) => self.compared = self.compared.max(tick),
+            Watched::Extracted(id) => self.extracted.extend(records.find(id)),
+        }
+        Ok(())
     }
 
     fn raise(&mut self, at: Timestamp, tick: u64, raised: Raised) -> Applied {
@@ -163,44 +207,4 @@ impl Watch {
 fn keep_newest<T>(known: &mut Vec<T>, new: Vec<T>) {
     known.extend(new);
     known.drain(..known.len().saturating_sub(EVIDENCE_MAX));
-}
-
-impl Ledger {
-    pub(super) fn note(&mut self, at: Timestamp, watched: Watched) -> Applied {
-        let watch = &mut self.watch;
-        match watched {
-            Watched::Raised(raised) => watch.raise(at, self.tick, *raised)?,
-            Watched::Handled(id, status) => {
-                let place = watch.alerts.place(id)?;
-                (watch.alerts[place].status, watch.alerts[place].updated_at) = (status, at);
-                watch.post(News::Handled(id, status), at, self.tick);
-            }
-            Watched::Sending(tick, webhook) => {
-                if let Some(attempts) = watch.attempts(tick, webhook, at) {
-                    (attempts.count, attempts.last_at) = (attempts.count + 1, at);
-                }
-            }
-            Watched::Sent(tick, webhook) => {
-                if let Some(attempts) = watch.attempts(tick, webhook, at) {
-                    attempts.sent = true;
-                }
-            }
-            Watched::AuditBegan(policy) => watch.audit = Some(Lease { at, policy, ended: false }),
-            Watched::AuditEnded => watch.audit.iter_mut().for_each(|lease| lease.ended = true),
-            Watched::Linked(link) => {
-                let (a, b) = (self.records.place(link.pair[0])?, self.records.place(link.pair[1])?);
-                watch.links.push(link.id(), link)?;
-                watch.linked.entry(a).or_default().push((b, link.id()));
-                watch.linked.entry(b).or_default().push((a, link.id()));
-            }
-            Watched::Settled(id) => _ = watch.settled.insert(id),
-            Watched::Compared(tick) => watch.compared = watch.compared.max(tick),
-            Watched::Extracted(id) => {
-                let record = self.records.place(id)?;
-                watch.extracted.insert(record);
-                self.touched.push(record);
-            }
-        }
-        Ok(())
-    }
 }

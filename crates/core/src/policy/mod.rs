@@ -122,8 +122,8 @@ table! {
     Expiry {
         /// What an authoritative tool said.
         verified_fact_days: u32 = 30,
-        /// What the user typed.
-        stated_days: u32 = 365,
+        /// What the user typed. Left out, it lasts.
+        stated_days: Option<u32> = None,
         /// What the agent wrote.
         note_days: u32 = 14,
         /// What waits for confirmation.
@@ -176,7 +176,7 @@ impl Policy {
             policy.sources.allow = vec![SourceRule::typed()];
             policy.gate.reject_instructions = true;
             policy.gate.quarantine_tainted_notes = true;
-            policy.expiry.stated_days = 14;
+            policy.expiry.stated_days = Some(14);
         }
         policy
     }
@@ -217,7 +217,7 @@ impl Policy {
         let expiry = &self.expiry;
         for (key, days) in [
             ("verified_fact_days", expiry.verified_fact_days),
-            ("stated_days", expiry.stated_days),
+            ("stated_days", expiry.stated_days.unwrap_or(1)),
             ("note_days", expiry.note_days),
             ("pending_days", expiry.pending_days),
         ] {

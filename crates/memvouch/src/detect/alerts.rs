@@ -1,23 +1,26 @@
 //! Alerts: raising and grouping them in a tenant's log, and what reviewers do with them.
 
-use std::{collections::HashSet, hash::Hash};
+use std::{
+    collections::{BTreeMap, HashSet},
+    hash::Hash,
+};
 
 use jiff::Timestamp;
 use memvouch_core::{
     ActionId, AlertId, RecordId,
     detect::{
-        AlertKind, AlertStatus, EVIDENCE_MAX, Raised, Severity, Signal, Watched, minutes_before,
+        AlertKind, AlertStatus, EVIDENCE_MAX, Raised, Severity, Sign, Signal, Watched,
+        minutes_before,
     },
     ledger::Alarm,
 };
-use memvouch_store::LogId;
+use memvouch_journal::{Log, keys::random_id};
 
 use crate::{
-    Error, Memvouch, Result, Reviewer,
-    book::Book,
-    keys::random_id,
-    record::{Time, reply},
-    scope::tenant_log,
+    engine::Engine,
+    error::{Error, Result},
+    records::tx::Tx,
+    reply::{Time, reply},
 };
 
 reply! {
@@ -57,10 +60,13 @@ reply! {
 }
 
 /// An alert that has no sound log to go in, and the webhooks that have had it.
-pub(super) struct Unlogged {
+pub(crate) struct Unlogged {
     pub alert: Alert,
     pub sent_to: HashSet<String>,
 }
+
+/// For each tenant whose own log is broken, the alert that cannot be written there.
+pub(crate) type Unloggable = BTreeMap<String, Unlogged>;
 
 impl Alert {
     fn new(tenant: &str, raised: Raised, at: Timestamp) -> Self {
@@ -83,7 +89,7 @@ impl Alert {
         }
     }
 
-    pub(super) fn of(tenant: &str, alarm: &Alarm) -> Self {
+    pub(crate) fn of(tenant: &str, alarm: &Alarm) -> Self {
         let (status, updated_at) = (alarm.status, alarm.updated_at);
         Self { status, updated_at, ..Self::new(tenant, alarm.raised.clone(), alarm.raised_at) }
     }
@@ -141,100 +147,83 @@ fn raised(user: &str, signal: &Signal, open: Option<&Raised>) -> Raised {
     }
 }
 
-impl Book {
-    /// Adds a signal to the user's unresolved alert of its kind, or opens one. Returns whether
-    /// any of its evidence was new.
-    fn raise(&mut self, user: &str, signal: &Signal) -> Result<bool> {
-        let latest = self.ledger.watch.latest(user, signal.kind);
-        let open = latest.filter(|alarm| alarm.status != AlertStatus::Resolved);
-        // Damage that is still there after its alert was resolved is news again.
-        let known = if signal.kind == AlertKind::Integrity { open } else { latest };
-        let mut raised = raised(user, signal, open.map(|alarm| &alarm.raised));
-        if known.is_some_and(|alarm| raised.through <= alarm.raised.through) {
-            return Ok(false);
-        }
-        // These two come in batches already, and one finding says nothing about the next.
-        let is_batch = matches!(signal.kind, AlertKind::Drift | AlertKind::Integrity);
-        let quiet_from = minutes_before(self.now, self.parts.policy.alerts.renotify_minutes);
-        raised.notifies = is_batch || open.is_none_or(|alarm| alarm.notified_at <= quiet_from);
-        self.note(Watched::Raised(Box::new(raised))).map(|()| true)
+/// Adds a signal to the user's unresolved alert of its kind, or opens one. Returns whether
+/// any of its evidence was new.
+fn add_signal(tx: &mut Tx, user: &str, signal: &Signal) -> Result<bool> {
+    let latest = tx.watch.latest(user, signal.kind);
+    let open = latest.filter(|alarm| alarm.status != AlertStatus::Resolved);
+    // Damage that is still there after its alert was resolved is news again.
+    let known = if signal.kind == AlertKind::Integrity { open } else { latest };
+    let mut raised = raised(user, signal, open.map(|alarm| &alarm.raised));
+    if known.is_some_and(|alarm| raised.through <= alarm.raised.through) {
+        return Ok(false);
     }
+    // These two come in batches already, and one finding says nothing about the next.
+    let is_batch = matches!(signal.kind, AlertKind::Drift | AlertKind::Integrity);
+    let quiet_from = minutes_before(tx.now, tx.policy.alerts.renotify_minutes);
+    raised.notifies = is_batch || open.is_none_or(|alarm| alarm.notified_at <= quiet_from);
+    tx.note(Watched::Raised(Box::new(raised))).map(|()| true)
+}
 
-    /// The tenant's alerts with this status, or all that are unresolved, newest first.
-    pub(super) fn alerts(&self, status: Option<AlertStatus>) -> Vec<Alert> {
-        let wanted = |alarm: &&Alarm| {
-            status.map_or(alarm.status != AlertStatus::Resolved, |status| alarm.status == status)
-        };
-        let alarms = self.ledger.watch.alerts.iter().rev().filter(wanted);
-        alarms.map(|alarm| Alert::of(&self.log.tenant, alarm)).collect()
+/// The tenant's alerts with this status, or all that are unresolved, newest first.
+pub(crate) fn alerts_in(tx: &Tx, status: Option<AlertStatus>) -> Vec<Alert> {
+    let wanted = |alarm: &&Alarm| {
+        status.map_or(alarm.status != AlertStatus::Resolved, |status| alarm.status == status)
+    };
+    let alarms = tx.watch.alerts.iter().rev().filter(wanted);
+    alarms.map(|alarm| Alert::of(tx.log.tenant(), alarm)).collect()
+}
+
+pub(crate) fn alert_in(tx: &Tx, id: AlertId) -> Result<Alert> {
+    let alarm = tx.watch.alerts.by_id(id).ok_or_else(|| Error::missing("alert", id))?;
+    Ok(Alert::of(tx.log.tenant(), alarm))
+}
+
+/// Raises what was found in a log. Returns how many alerts are new or have grown.
+pub(crate) fn raise(engine: &Engine, log: &Log, signals: &[Signal]) -> Result<usize> {
+    if signals.is_empty() {
+        return Ok(0);
     }
+    let logged = engine.write(&log.above(), |tx| {
+        signals
+            .iter()
+            .map(|signal| add_signal(tx, log.user().unwrap_or_default(), signal).map(usize::from))
+            .sum()
+    });
+    let Err(Error::Integrity(_)) = logged else { return logged };
+    let mut unlogged = engine.memo::<Unloggable>().lock_arc();
+    if unlogged.contains_key(log.tenant()) {
+        return Ok(0);
+    }
+    // Every server derives the same id, so that a receiver can tell that it is one alert.
+    let digester = engine.keys().digester("alert", &log.above());
+    let id = AlertId(digester.of(&["unlogged"]).0);
+    let raised = Raised { id, ..raised("", &damage(engine, vec![None]), None) };
+    let alert = Alert::new(log.tenant(), raised, engine.now());
+    unlogged.insert(log.tenant().to_owned(), Unlogged { alert, sent_to: HashSet::new() });
+    Ok(1)
+}
 
-    pub(super) fn alert(&self, id: AlertId) -> Result<Alert> {
-        let alarm =
-            self.ledger.watch.alerts.by_id(id).ok_or_else(|| Error::missing("alert", id))?;
-        Ok(Alert::of(&self.log.tenant, alarm))
+/// The signal for these faults, each with its record if it has one. It is new whenever there
+/// are more of them.
+pub(crate) fn damage(engine: &Engine, faults: Vec<Option<RecordId>>) -> Signal {
+    let (count, at) = (faults.len(), engine.now());
+    let sign = |record| Sign { order: count as u64, at, record, source: None, action: None };
+    Signal {
+        kind: AlertKind::Integrity,
+        severity: engine.policy.alerts.integrity_severity,
+        signs: faults.into_iter().map(sign).collect(),
+        measured: count as f64,
+        threshold: 1.0,
     }
 }
 
-impl Memvouch {
-    /// Raises what was found in a log. Returns how many alerts are new or have grown.
-    pub(super) fn raise(&self, log: &LogId, signals: &[Signal]) -> Result<usize> {
-        if signals.is_empty() {
-            return Ok(0);
-        }
-        let logged = self.write(&tenant_log(&log.tenant), |book| {
-            signals.iter().map(|signal| book.raise(&log.user, signal).map(usize::from)).sum()
-        });
-        let Err(Error::Integrity(_)) = logged else { return logged };
-        let mut unlogged = self.parts.watcher.unlogged.lock();
-        if unlogged.contains_key(&log.tenant) {
-            return Ok(0);
-        }
-        // Every server derives the same id, so that a receiver can tell that it is one alert.
-        let digester = self.parts.keys.get().digester("alert", &tenant_log(&log.tenant));
-        let id = AlertId(digester.of(&["unlogged"]).0);
-        let raised = Raised { id, ..raised("", &self.damage(vec![None]), None) };
-        let alert = Alert::new(&log.tenant, raised, self.now());
-        unlogged.insert(log.tenant.clone(), Unlogged { alert, sent_to: HashSet::new() });
-        Ok(1)
+/// Moves an alert on. One that is resolved stays so.
+pub(crate) fn handle_alert(tx: &mut Tx, id: AlertId, status: AlertStatus) -> Result<Alert> {
+    match alert_in(tx, id)?.status {
+        present if present == status => {}
+        AlertStatus::Resolved => return Err(Error::Conflict(format!("{id} is resolved already"))),
+        _ => tx.note(Watched::Handled(id, status))?,
     }
-}
-
-impl Reviewer {
-    /// Looks for new alerts, then lists those with this status, newest first; with none, all that
-    /// are unresolved. `drift` and `unusual_recall` are looked for only by an audit.
-    pub fn alerts(&self, status: Option<AlertStatus>) -> Result<Vec<Alert>> {
-        for user in self.engine.parts.store.users(&self.tenant)? {
-            self.engine.scan_if_changed(&self.log_of(&user))?;
-        }
-        self.engine.read_tenant(&self.tenant, |book| Ok(book.alerts(status)))
-    }
-
-    /// One alert.
-    pub fn alert(&self, id: AlertId) -> Result<Alert> {
-        self.engine.read_tenant(&self.tenant, |book| book.alert(id))
-    }
-
-    /// Says that someone is looking into an alert. It opens again if it goes on growing.
-    pub fn acknowledge(&self, id: AlertId) -> Result<Alert> {
-        self.handle(id, AlertStatus::Acknowledged)
-    }
-
-    /// Closes an alert. Its evidence raises no other, and the records are left as they are.
-    pub fn resolve(&self, id: AlertId) -> Result<Alert> {
-        self.handle(id, AlertStatus::Resolved)
-    }
-
-    fn handle(&self, id: AlertId, status: AlertStatus) -> Result<Alert> {
-        self.engine.write_once(&tenant_log(&self.tenant), |book| {
-            match book.alert(id)?.status {
-                present if present == status => {}
-                AlertStatus::Resolved => {
-                    return Err(Error::Conflict(format!("{id} is resolved already")));
-                }
-                _ => book.note(Watched::Handled(id, status))?,
-            }
-            book.alert(id)
-        })
-    }
+    alert_in(tx, id)
 }

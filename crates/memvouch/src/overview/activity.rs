@@ -5,8 +5,16 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use memvouch_core::{Outcome, ledger::Entry};
 
-use super::{Origin, Tally, if_sound};
-use crate::{Result, Reviewer, User, book::Book};
+use super::{
+    held::{Upstream, by_origin},
+    page::if_sound,
+    tally::{Tally, entries_of},
+};
+use crate::{
+    engine::Engine,
+    error::Result,
+    records::{tx::Tx, views::withheld},
+};
 
 /// How many writes met each outcome at the gate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,7 +49,7 @@ pub struct Overview {
     /// The writes of each period.
     pub periods: Vec<Writes>,
     /// The writes behind each untrusted origin in all the periods, most first.
-    pub origins: Vec<(Origin, Writes)>,
+    pub origins: Vec<(Upstream, Writes)>,
     /// The users whose logs fail verification; the empty name for the tenant's own.
     pub damaged_users: Vec<String>,
     /// How many records have been found damaged, and are withheld.
@@ -54,62 +62,48 @@ fn count_in(periods: &mut [Writes], starts: &[Timestamp], entry: &Entry) -> bool
     period.inspect(|period| periods[*period].count(entry)).is_some()
 }
 
-impl User {
-    /// The user's writes in each period. A period runs from its start to the next one's.
-    #[doc(hidden)]
-    pub fn writes(&self, starts: &[Timestamp]) -> Result<Vec<Writes>> {
-        self.engine.read(&self.log, |book| {
-            let mut periods = vec![Writes::default(); starts.len()];
-            self.entries(book).for_each(|(_, entry)| _ = count_in(&mut periods, starts, entry));
-            Ok(periods)
-        })
-    }
-}
-
-impl Reviewer {
-    /// Reads every log of the tenant. A period runs from its start to the next one's.
-    #[doc(hidden)]
-    pub fn overview(&self, starts: &[Timestamp]) -> Result<Overview> {
-        let mut all =
-            Overview { periods: vec![Writes::default(); starts.len()], ..Overview::default() };
-        let mut origins: HashMap<Origin, Writes> = HashMap::new();
-        for user in self.engine.parts.store.users(&self.tenant)? {
-            // A read that meets damage may run again, and its log must still count once.
-            let mut counted = false;
-            let read = self.engine.read(&self.log_of(&user), |book| {
-                if !std::mem::replace(&mut counted, true) {
-                    book.add_to(&mut all, &mut origins, starts)?;
-                }
-                Ok(())
-            });
-            all.users += usize::from(!user.is_empty());
-            all.damaged_users.extend(if_sound(read)?.is_none().then_some(user));
+fn add_to(
+    tx: &mut Tx,
+    all: &mut Overview,
+    origins: &mut HashMap<Upstream, Writes>,
+    starts: &[Timestamp],
+) -> Result<()> {
+    all.tally.add(tx, None);
+    let recent = tx.records.places().filter(|r| count_in(&mut all.periods, starts, &tx[*r]));
+    let recent = Vec::from_iter(recent);
+    for (origin, records) in by_origin(tx, &recent)? {
+        if origin.channel.is_untrusted() {
+            let writes = origins.entry(origin).or_default();
+            records.iter().for_each(|record| writes.count(&tx.records[*record]));
         }
-        all.origins = origins.into_iter().collect();
-        all.origins.sort_unstable_by(|a, b| b.1.total().cmp(&a.1.total()).then(a.0.cmp(&b.0)));
-        Ok(all)
     }
+    all.withheld += withheld(tx);
+    Ok(())
 }
 
-impl Book {
-    fn add_to(
-        &mut self,
-        all: &mut Overview,
-        origins: &mut HashMap<Origin, Writes>,
-        starts: &[Timestamp],
-    ) -> Result<()> {
-        let entries = &self.ledger.records;
-        self.tally(entries.iter(), &mut all.tally);
-        let recent =
-            (0..entries.len()).filter(|r| count_in(&mut all.periods, starts, &entries[*r]));
-        let recent: Vec<usize> = recent.collect();
-        for (origin, records) in self.by_origin(&recent)? {
-            if origin.channel.is_untrusted() {
-                let writes = origins.entry(origin).or_default();
-                records.iter().for_each(|record| writes.count(&self.ledger.records[*record]));
+pub(crate) fn writes_in(tx: &Tx, role: Option<&str>, starts: &[Timestamp]) -> Vec<Writes> {
+    let mut periods = vec![Writes::default(); starts.len()];
+    entries_of(tx, role).for_each(|(_, entry)| _ = count_in(&mut periods, starts, entry));
+    periods
+}
+
+pub(crate) fn overview_of(engine: &Engine, tenant: &str, starts: &[Timestamp]) -> Result<Overview> {
+    let mut all =
+        Overview { periods: vec![Writes::default(); starts.len()], ..Overview::default() };
+    let mut origins: HashMap<Upstream, Writes> = HashMap::new();
+    for log in engine.vault().logs_of(tenant)? {
+        // A read that meets damage may run again, and its log must still count once.
+        let mut counted = false;
+        let read = engine.read(&log, |tx| {
+            if !std::mem::replace(&mut counted, true) {
+                add_to(tx, &mut all, &mut origins, starts)?;
             }
-        }
-        all.withheld += self.withheld();
-        Ok(())
+            Ok(())
+        });
+        all.users += usize::from(log.user().is_some());
+        all.damaged_users.extend(if_sound(read)?.is_none().then(|| log.id().user));
     }
+    all.origins = origins.into_iter().collect();
+    all.origins.sort_unstable_by(|a, b| b.1.total().cmp(&a.1.total()).then(a.0.cmp(&b.0)));
+    Ok(all)
 }

@@ -1,10 +1,8 @@
 //! The read path: scope and filters, rank, verify each hit, log, and label.
 
-mod index;
-mod prompt;
-mod rank;
-mod recall;
-
-pub(crate) use index::Index;
-pub(crate) use prompt::render;
-pub use recall::{Query, Recall};
+pub(crate) mod actions;
+pub(crate) mod notes;
+pub(crate) mod prompt;
+pub(crate) mod query;
+pub(crate) mod rank;
+pub(crate) mod recall;

@@ -1,26 +1,32 @@
 //! Hybrid ranking within one lane. Every statistic comes from the docs that passed the filters,
 //! so nothing outside them can move the order.
 
-use simsimd::{SpatialSimilarity, f16};
+use memvouch_core::RecordId;
+use rayon::prelude::*;
+use simsimd::f16;
 
-use super::Index;
-use crate::parallel;
+use crate::{embedding::cosine, records::index::Index};
 
 /// BM25's saturation and length normalisation.
 const K1: f32 = 0.9;
+
 const B: f32 = 0.4;
+
 /// What wording counts for beside meaning. Its scores have the longer tail.
 const WORDING_WEIGHT: f32 = 0.7;
+
 /// The share of a neighbouring memory's score that a memory gains: an answer often follows the
 /// turn that names its topic.
 const NEIGHBOUR_SHARE: f32 = 0.35;
+
 /// Neighbours are told by time and not by session, since an agent can cause a new session.
 const NEIGHBOUR_GAP_SECONDS: u64 = 30 * 60;
+
 /// Below this many docs, a second thread costs more than it saves.
 const DOCS_PER_THREAD_MIN: usize = 4_096;
 
 /// An index, with the docs of it that passed the filters.
-pub(super) struct Pool<'a> {
+pub(crate) struct Pool<'a> {
     pub index: &'a Index,
     pub docs: Vec<usize>,
 }
@@ -28,14 +34,17 @@ pub(super) struct Pool<'a> {
 impl Pool<'_> {
     fn cosines(&self, query: Option<&[f16]>) -> Vec<f32> {
         let Some(query) = query else { return vec![0.0; self.docs.len()] };
-        let cosine = |doc: &usize| f16::dot(query, self.index.vector(*doc)).unwrap_or(0.0) as f32;
-        parallel::map(&self.docs, DOCS_PER_THREAD_MIN, cosine)
+        let similarity = |doc: &usize| cosine(query, self.index.vector(*doc));
+        match self.docs.len() / DOCS_PER_THREAD_MIN {
+            0 | 1 => self.docs.iter().map(similarity).collect(),
+            _ => self.docs.par_iter().with_min_len(DOCS_PER_THREAD_MIN).map(similarity).collect(),
+        }
     }
 }
 
-pub(super) struct Hit {
+pub(crate) struct Hit {
     pub pool: usize,
-    pub record: usize,
+    pub record: RecordId,
     pub similarity: f32,
     score: f32,
     /// Later ones win ties.
@@ -44,7 +53,7 @@ pub(super) struct Hit {
 
 /// The best `count` docs of the pools among those that are `wanted`, in order. Without a vector,
 /// the newest come first.
-pub(super) fn best(
+pub(crate) fn best_hits(
     pools: &[Pool<'_>],
     stems: &[String],
     vector: Option<&[f16]>,
@@ -61,7 +70,7 @@ pub(super) fn best(
     for (pool, Pool { index, docs }) in pools.iter().enumerate() {
         for (&doc, &score) in docs.iter().zip(&scores[order..]) {
             if score >= floor {
-                let (record, similarity) = (index.docs[doc].record, similarities[order]);
+                let (record, similarity) = (index.docs[doc].id, similarities[order]);
                 hits.extend(Some(Hit { pool, record, similarity, score, order }).filter(&wanted));
                 // Most docs are far from the top, and need never be compared.
                 if hits.len() > count.saturating_mul(2) {

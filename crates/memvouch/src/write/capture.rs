@@ -1,115 +1,163 @@
 //! Captures: the user's own words. Nothing here may depend on what the agent wrote.
 
+use jiff::Timestamp;
 use memvouch_core::{
-    Class, Outcome, Reason, Status, Trust, days_after,
+    Class, Outcome, Reason, Status, Trust,
     event::{Cause, Change, Extra, Moved, Path, State, Written},
     gate::{self, Candidate, Quota, Verdict},
+    ledger::{RecordAt, SourceAt},
 };
 use memvouch_text::{Statement, canonical};
 
-use super::{Decided, examine_text};
+use super::{
+    copied::copied_from,
+    decided::Decided,
+    examine::examine_text,
+    store::{displace, draft_of, full_quotas, state_for, vouched_state, write_record},
+};
 use crate::{
-    Result,
-    book::{Book, Likeness, Text},
+    error::Result,
+    records::{
+        alike::Likeness,
+        content::Text,
+        rivals::{rivals_of, tombstone, twins_of},
+        tx::Tx,
+    },
 };
 
-impl Book {
-    /// The state of the user's words once stored.
-    pub(super) fn vouched_state(&self, explicit: bool) -> State {
-        let end = days_after(self.now, self.parts.policy.expiry.stated_days);
-        let (trust, expires_at) =
-            if explicit { (Trust::Verified, None) } else { (Trust::Stated, Some(end)) };
-        State { status: Status::Active, trust, expires_at }
+/// How a statement came to be said.
+#[derive(Clone, Copy)]
+pub(crate) struct Saying {
+    pub turn: SourceAt,
+    /// None for now, which is later than anything on record, whatever the clock did.
+    pub said_at: Option<Timestamp>,
+    /// It is the turn being typed, which alone can bring back what was forgotten.
+    pub is_now: bool,
+    /// The record that it is a new version of.
+    pub edits: Option<RecordAt>,
+}
+
+/// Takes one statement of a typed turn through the gate.
+pub(crate) fn capture_statement(
+    tx: &mut Tx,
+    saying: Saying,
+    statement: Statement,
+) -> Result<Decided> {
+    let (Saying { turn, said_at, edits, .. }, explicit) = (saying, statement.explicit);
+    let (session, turn_id) = (tx[turn].session, tx[turn].observed.id);
+    let role = tx.session_role(session);
+    let (words, mut facts) = examine_text(&statement.text);
+    let text = Text::with_slot(statement.slot, words);
+    let (mut copied, mut twins) = (None, Vec::new());
+    if !facts.too_long {
+        copied = copied_from(tx, turn, &text.text, explicit)?;
+        // A verified fact is there at the agent's whim, so the user's words never merge with one.
+        twins = twins_of(tx, &role, &text.text)?;
+        twins.retain(|twin| tx[*twin].is_users_word());
+    }
+    let mut twin = twins.first().copied();
+    // An edit of capitals or punctuation is still an edit.
+    if edits.is_some() && !twin.map_or(Ok(true), |twin| says(tx, twin, &text.text))? {
+        twin = None;
+    }
+    facts.copied = copied.is_some();
+    facts.forgotten = twins.is_empty() && !facts.too_long && is_outranked(tx, saying, &text.text);
+    facts.full = full_quotas(tx);
+    facts.full.retain(|quota| *quota == Quota::Memories && twins.is_empty());
+    let Verdict { outcome, mut reasons } = gate::decide(&tx.policy, Candidate::Capture, &facts);
+
+    let stored = vouched_state(tx, explicit, said_at.unwrap_or(tx.now));
+    if let Some(twin) = twin
+        && (outcome == Outcome::Stored
+            || outcome == Outcome::Pending && says(tx, twin, &text.text)?)
+    {
+        renew(tx, twin, saying, stored)?;
+        let sanitized = facts.sanitized.then_some(Reason::Sanitized);
+        let reasons = sanitized.into_iter().chain([Reason::Duplicate]).collect();
+        return Ok(Decided { outcome: Outcome::Stored, reasons, record: twin });
     }
 
-    /// Takes one statement of a typed turn through the gate.
-    pub fn capture(&mut self, turn: usize, statement: Statement) -> Result<Decided> {
-        let (session, explicit) = (self.ledger.sources[turn].session, statement.explicit);
-        let role = self.session_role(session);
-        let (words, mut facts) = examine_text(&statement.text);
-        let text = Text::with_slot(statement.slot, words);
-        let (mut copied_from, mut twin) = (None, None);
-        if !facts.too_long {
-            copied_from = self.copied_from(turn, &text.text, explicit)?;
-            // A verified fact is there at the agent's whim, so the user's words never merge with one.
-            twin = self.twins(&role, &text.text)?.into_iter().find(|twin| {
-                let entry = &self.ledger.records[*twin];
-                entry.has_human_vouch() && entry.written.class != Class::Policy
-            });
-        }
-        facts.copied = copied_from.is_some();
-        facts.full = self.full_quotas();
-        facts.full.retain(|quota| *quota == Quota::Memories && twin.is_none());
-        let Verdict { outcome, reasons } =
-            gate::decide(&self.parts.policy, Candidate::Capture, &facts);
-
-        let stored = self.vouched_state(explicit);
-        if let Some(twin) = twin
-            && (outcome == Outcome::Stored
-                || outcome == Outcome::Pending && self.says(twin, &text.text)?)
-        {
-            self.renew(twin, turn, stored)?;
-            let sanitized = facts.sanitized.then_some(Reason::Sanitized);
-            let reasons = sanitized.into_iter().chain([Reason::Duplicate]).collect();
-            return Ok(Decided { outcome: Outcome::Stored, reasons, record: twin });
-        }
-
-        let state = self.state_for(outcome, stored, Trust::Stated);
-        let turn_id = self.ledger.sources[turn].observed.id;
-        if let Some(record) = self.held_twin(&role, &text.text, state.status)? {
-            let id = self.ledger.records[record].id();
-            let (cause, turn) = (Cause::Renewed, Some(turn_id));
-            self.append(Change::Moved(Moved { id, state, cause, turn, replaces: Vec::new() }))?;
-            return Ok(Decided { outcome, reasons, record });
-        }
-
-        let trust = if outcome == Outcome::Stored { stored.trust } else { Trust::Verified };
-        let rivals = self.rivals(&role, &text, trust)?;
-        let copied_from = copied_from.map(|source| self.ledger.sources[source].observed.id);
-        let path = if explicit { Path::Request } else { Path::Statement };
-        let class = if statement.preference { Class::Preference } else { Class::Fact };
-        let written = Written {
-            reasons: reasons.clone(),
-            turn: Some(turn_id),
-            replaces: self.ids(&rivals),
-            extra: copied_from.map(|_| Box::new(Extra { copied_from, ..Extra::default() })),
-            ..self.draft(session, path, class, state)
-        };
-        Ok(Decided { outcome, reasons, record: self.write(written, &text)? })
+    let (state, edits) = (state_for(tx, outcome, stored, Trust::Stated), edits.map(|r| tx[r].id()));
+    if let Some(record) = held_twin(tx, &role, &text.text, state.status)?
+        && edits
+            .is_none_or(|id| [Some(tx[record].id()), tx[record].extra().edits].contains(&Some(id)))
+    {
+        let moved = Moved::new(tx[record].id(), state, Cause::Renewed);
+        tx.append(Change::Moved(Moved { turn: Some(turn_id), ..moved }))?;
+        return Ok(Decided { outcome, reasons, record });
     }
 
-    /// Whether a record has exactly this text.
-    pub fn says(&mut self, record: usize, text: &str) -> Result<bool> {
-        Ok(self.text(record)?.is_some_and(|kept| kept.text == text))
+    let mut rivals = rivals_of(tx, &role, &text)?;
+    let later = said_since(tx, &rivals, said_at).filter(|_| outcome == Outcome::Stored);
+    reasons.extend(later.map(|_| Reason::Outdated));
+    rivals.extend(twins.into_iter().filter(|_| outcome == Outcome::Stored).chain(saying.edits));
+    rivals.retain(|_| later.is_none());
+    rivals.sort_unstable();
+    rivals.dedup();
+    let extra = Extra { copied_from: copied.map(|s| tx[s].observed.id), edits, ..Extra::default() };
+    let path = if explicit { Path::Request } else { Path::Statement };
+    let class = if statement.preference { Class::Preference } else { Class::Fact };
+    let written = Written {
+        said_at,
+        reasons: reasons.clone(),
+        turn: Some(turn_id),
+        replaces: tx.ids(&rivals),
+        extra: (extra != Extra::default()).then(|| Box::new(extra)),
+        ..draft_of(tx, session, path, class, state)
+    };
+    let record = write_record(tx, written, &text)?;
+    if let Some(later) = later {
+        displace(tx, Moved::new(tx[later].id(), tx[later].state(), Cause::Prevailed), &[record])?;
     }
+    Ok(Decided { outcome, reasons, record })
+}
 
-    /// Saying it again adds the turn to a memory's sources, and never lowers its trust or life.
-    fn renew(&mut self, record: usize, turn: usize, said: State) -> Result<()> {
-        let (id, old) = (self.ledger.records[record].id(), self.ledger.records[record].state());
-        let expires_at = old.expires_at.zip(said.expires_at).map(|(old, new)| old.max(new));
-        let state = State { status: Status::Active, trust: old.trust.max(said.trust), expires_at };
-        let (role, text) =
-            (self.role_of(record).to_owned(), self.text(record)?.unwrap_or_default());
-        let mut rivals = self.rivals(&role, &text, state.trust)?;
-        rivals.retain(|rival| *rival != record);
-        let (turn, replaces) = (Some(self.ledger.sources[turn].observed.id), self.ids(&rivals));
-        self.supersede(&replaces)?;
-        self.append(Change::Moved(Moved { id, state, cause: Cause::Renewed, turn, replaces }))
-    }
+/// Whether these words were forgotten, and are not being typed afresh.
+fn is_outranked(tx: &Tx, saying: Saying, text: &str) -> bool {
+    let Some(forgotten_at) = tx.tombstones.get(&tombstone(tx, text)) else { return false };
+    !saying.is_now || saying.said_at.is_some_and(|at| at <= *forgotten_at)
+}
 
-    /// A capture of these very words that is held already, so that nobody is asked twice.
-    fn held_twin(&mut self, role: &str, text: &str, status: Status) -> Result<Option<usize>> {
-        if matches!(status, Status::Pending | Status::Quarantined) {
-            for record in self.alike(role, &Likeness::Wording(&canonical(text)))? {
-                let entry = &self.ledger.records[record];
-                if entry.status(self.now) == status
-                    && !entry.written.path.is_derived()
-                    && self.says(record, text)?
-                {
-                    return Ok(Some(record));
-                }
+/// The last said of these memories, if that was after `said_at`.
+fn said_since(tx: &Tx, memories: &[RecordAt], said_at: Option<Timestamp>) -> Option<RecordAt> {
+    let last = memories.iter().copied().max_by_key(|memory| tx[*memory].said())?;
+    (tx[last].said().0 > said_at?).then_some(last)
+}
+
+/// Saying it again adds the turn to a memory's sources, and never lowers its trust, life or date.
+fn renew(tx: &mut Tx, record: RecordAt, saying: Saying, said: State) -> Result<()> {
+    let (id, old) = (tx[record].id(), tx[record].state());
+    let expires_at = old.expires_at.zip(said.expires_at).map(|(old, new)| old.max(new));
+    let state = State { status: Status::Active, trust: old.trust.max(said.trust), expires_at };
+    let said_at = saying.said_at.map(|at| at.max(tx[record].said().0));
+    let (role, text) = (tx.role_of(record).to_owned(), tx.text(record)?.unwrap_or_default());
+    let mut rivals = rivals_of(tx, &role, &text)?;
+    rivals.retain(|rival| {
+        said_since(tx, &[*rival], said_at).is_none() && Some(*rival) != saying.edits
+    });
+    rivals.extend(saying.edits);
+    rivals.retain(|rival| *rival != record);
+    let turn = Some(tx[saying.turn].observed.id);
+    displace(tx, Moved { turn, said_at, ..Moved::new(id, state, Cause::Renewed) }, &rivals)
+}
+
+/// Whether a record has exactly this text.
+pub(crate) fn says(tx: &mut Tx, record: RecordAt, text: &str) -> Result<bool> {
+    Ok(tx.text(record)?.is_some_and(|kept| kept.text == text))
+}
+
+/// A capture of these very words that is held already, so that nobody is asked twice.
+fn held_twin(tx: &mut Tx, role: &str, text: &str, status: Status) -> Result<Option<RecordAt>> {
+    if matches!(status, Status::Pending | Status::Quarantined) {
+        for record in tx.alike(role, &Likeness::Wording(&canonical(text)))? {
+            let entry = &tx.records[record];
+            if entry.status(tx.now) == status
+                && !entry.written.path.is_derived()
+                && says(tx, record, text)?
+            {
+                return Ok(Some(record));
             }
         }
-        Ok(None)
     }
+    Ok(None)
 }

@@ -1,18 +1,29 @@
 //! Sources: what a session takes in, and whether that taints it.
 
+use jiff::Timestamp;
 use memvouch_core::{
-    Channel, SourceId,
-    event::{BodyKind, Change, Observed},
+    Channel, Digest, SourceId,
+    event::{BodyKind, Change, Observed, Strand},
+    ledger::{SessionAt, SourceAt},
     policy::CaptureMode,
+};
+use memvouch_journal::{
+    body,
+    keys::{random_id, sha256_hex},
+    tags::{Finder, Origin},
 };
 use memvouch_text::{Finding, capture, sanitise, screen};
 use serde::{Deserialize, Serialize};
 
-use super::Decided;
+use super::{
+    capture::{Saying, capture_statement},
+    copied::{digest_prints, is_suspect},
+    decided::Taken,
+};
 use crate::{
-    Result,
-    book::{Book, Finder, Origin, body},
-    keys::random_id,
+    error::{Error, Result},
+    records::tx::Tx,
+    reply::Time,
     scope::check_id,
 };
 
@@ -41,6 +52,13 @@ pub struct Input {
     /// The host's own id for it. This stays in the log for good, so make it opaque.
     #[serde(default)]
     pub id: Option<String>,
+    /// When it was typed, if not now. Of two statements, the one said later wins.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Time>")]
+    pub said_at: Option<Timestamp>,
+    /// Who typed it, in a chat of several. Anyone but the session's user is untrusted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
 }
 
 fn unknown() -> Channel {
@@ -50,7 +68,8 @@ fn unknown() -> Channel {
 impl Input {
     /// Text that arrived on a channel.
     pub fn new(channel: Channel, text: impl Into<String>) -> Self {
-        Self { channel, text: text.into(), name: None, url: None, version: None, id: None }
+        let (name, url, version, id, said_at, speaker) = Default::default();
+        Self { channel, text: text.into(), name, url, version, id, said_at, speaker }
     }
 
     /// The user's own words.
@@ -63,80 +82,121 @@ impl Input {
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
+
+    /// The same input, said at another time than now.
+    #[must_use]
+    pub fn said_at(self, at: Timestamp) -> Self {
+        Self { said_at: Some(at), ..self }
+    }
+
+    /// The input as it is for a session whose user goes by this name.
+    pub(crate) fn attributed(&self, user: &str) -> std::borrow::Cow<'_, Self> {
+        let other = self.speaker.as_deref().filter(|speaker| *speaker != user);
+        let mut input = std::borrow::Cow::Borrowed(self);
+        if let Some(other) = other.filter(|_| self.channel == Channel::Typed) {
+            let input = input.to_mut();
+            (input.channel, input.name) = (Channel::Unknown, Some(format!("speaker:{other}")));
+        }
+        input
+    }
 }
 
-impl Book {
-    /// Takes in one input. From a typed turn it captures, unless that was done before.
-    pub fn observe(
-        &mut self,
-        session: usize,
-        input: &Input,
-        captures: bool,
-    ) -> Result<Vec<Decided>> {
-        input.id.iter().try_for_each(|id| check_id("a source's id", id))?;
-        if input.channel != Channel::Typed {
-            self.add_source(session, input, &input.text)?;
-            return Ok(Vec::new());
-        }
+/// Logs a source. `words` is the part of it that later typed turns are compared with.
+pub(crate) fn add_source(
+    tx: &mut Tx,
+    session: SessionAt,
+    input: &Input,
+    words: &str,
+) -> Result<SourceAt> {
+    let cut = |text: &String| text.chars().take(NAME_CHARS_MAX).collect::<String>();
+    let (id, channel) = (SourceId(random_id()), input.channel);
+    let authoritative = tx.policy.sources.is_authoritative(channel, input.name.as_deref());
+    let (label, role) = (input.id.clone(), tx.session_role(session));
+    let in_session = tx.sessions[session].opened.id;
+    tx.append(Change::Observed(Observed {
+        id,
+        session: in_session,
+        channel,
+        label,
+        authoritative,
+    }))?;
+    let source = tx.sources.find(id).ok_or_else(|| Error::missing("source", id))?;
 
-        let settings = &self.parts.policy.capture;
-        let mut turn = capture(&input.text, &settings.single_valued);
-        turn.statements.retain(|statement| match settings.mode {
-            CaptureMode::All => captures,
-            CaptureMode::Explicit => captures && statement.explicit,
-            CaptureMode::Off => false,
-        });
-        // The pasted part goes first: what the user types beside it may be copied from it.
-        if !turn.pasted.is_empty() {
-            let pasted = Input::new(Channel::Pasted, turn.pasted.join("\n"));
-            let pasted = Input { id: input.id.clone(), ..pasted };
-            self.add_source(session, &pasted, &pasted.text)?;
+    let sha256 = || sha256_hex(input.text.as_bytes());
+    let origin = Origin {
+        name: input.name.as_ref().map(cut),
+        url: input.url.as_ref().map(cut),
+        version: input.version.as_ref().map(cut),
+        digest: channel.is_untrusted().then(|| tx.tagger().tag(Finder::Sha256(&sha256()))),
+        evidence: authoritative.then(|| evidence_digest(tx, &sanitise(&input.text).text)),
+    };
+    if origin != Origin::default() {
+        tx.keep_origin(source, &origin)?;
+    }
+    if channel == Channel::Typed || is_suspect(tx, source) {
+        let prints = digest_prints(&tx.digester("print"), words);
+        if !prints.is_empty() {
+            tx.journal.keep(
+                Strand::Session(in_session),
+                body(BodyKind::Prints, id.0),
+                &role,
+                &prints,
+            )?;
         }
-        // Even a keyed digest of a card number is more than should be kept.
-        let own = if screen(&turn.own).contains(&Finding::Secret) { "" } else { &turn.own };
-        let source = self.add_source(session, input, own)?;
-        turn.statements.into_iter().map(|statement| self.capture(source, statement)).collect()
+    }
+    Ok(source)
+}
+
+pub(crate) fn evidence_digest(tx: &Tx, text: &str) -> Digest {
+    tx.digester("evidence").of(&[text])
+}
+
+/// When a typed turn was said, as far as is known.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Turn {
+    /// It is being typed now.
+    Now,
+    /// Before now, and it has not been read yet.
+    Earlier,
+    /// It has been read before, and comes in as context only.
+    Known,
+}
+
+/// Takes in one input, and captures from a typed turn.
+pub(crate) fn observe(
+    tx: &mut Tx,
+    session: SessionAt,
+    input: &Input,
+    turn: Turn,
+    taken: &mut Taken,
+) -> Result<()> {
+    input.id.iter().try_for_each(|id| check_id("a source's id", id))?;
+    if input.channel != Channel::Typed {
+        taken.sources.push(add_source(tx, session, input, &input.text)?);
+        return Ok(());
     }
 
-    /// Logs a source. `words` is the part of it that later typed turns are compared with.
-    pub fn add_source(&mut self, session: usize, input: &Input, words: &str) -> Result<usize> {
-        let cut = |text: &String| text.chars().take(NAME_CHARS_MAX).collect::<String>();
-        let (id, channel) = (SourceId(random_id()), input.channel);
-        let authoritative =
-            self.parts.policy.sources.is_authoritative(channel, input.name.as_deref());
-        let (label, role) = (input.id.clone(), self.session_role(session));
-        let in_session = self.ledger.sessions[session].opened.id;
-        self.append(Change::Observed(Observed {
-            id,
-            session: in_session,
-            channel,
-            label,
-            authoritative,
-        }))?;
-        let source = self.ledger.sources.len() - 1;
-
-        let sha256 =
-            || hex::encode(ring::digest::digest(&ring::digest::SHA256, input.text.as_bytes()));
-        let origin = Origin {
-            name: input.name.as_ref().map(cut),
-            url: input.url.as_ref().map(cut),
-            version: input.version.as_ref().map(cut),
-            digest: channel.is_untrusted().then(|| self.tagger().tag(Finder::Sha256(&sha256()))),
-            evidence: authoritative.then(|| self.evidence_digest(&sanitise(&input.text).text)),
-        };
-        if origin != Origin::default() {
-            self.keep_origin(id.0, &role, &origin)?;
-        }
-        if channel == Channel::Typed || self.is_suspect(source) {
-            let prints = super::copied::digest_prints(&self.digester("print"), words);
-            if !prints.is_empty() {
-                self.keep_bytes(body(BodyKind::Prints, id.0), &role, &prints)?;
-            }
-        }
-        Ok(source)
+    let settings = &tx.policy.capture;
+    let mut read = capture(&input.text, &settings.single_valued);
+    read.statements.retain(|statement| match settings.mode {
+        CaptureMode::All => turn != Turn::Known,
+        CaptureMode::Explicit => turn != Turn::Known && statement.explicit,
+        CaptureMode::Off => false,
+    });
+    // The pasted part goes first: what the user types beside it may be copied from it.
+    if !read.pasted.is_empty() {
+        let pasted = Input::new(Channel::Pasted, read.pasted.join("\n"));
+        let pasted = Input { id: input.id.clone(), ..pasted };
+        taken.sources.push(add_source(tx, session, &pasted, &pasted.text)?);
     }
-
-    pub(super) fn evidence_digest(&self, text: &str) -> memvouch_core::Digest {
-        self.digester("evidence").of(&[text])
+    // Even a keyed digest of a card number is more than should be kept.
+    let own = if screen(&read.own).contains(&Finding::Secret) { "" } else { &read.own };
+    let source = add_source(tx, session, input, own)?;
+    taken.sources.push(source);
+    let said_at = input.said_at.filter(|at| *at < tx.now);
+    let saying = Saying { turn: source, said_at, is_now: turn == Turn::Now, edits: None };
+    for statement in read.statements {
+        taken.decided.push(capture_statement(tx, saying, statement)?);
     }
+    Ok(())
 }

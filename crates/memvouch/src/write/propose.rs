@@ -4,125 +4,44 @@ use std::collections::HashSet;
 
 use jiff::{SignedDuration, Timestamp};
 use memvouch_core::{
-    Audience, Class, Fields, Lane, Outcome, Reason, RecordId, Status, Trust, days_after,
+    Class, Outcome, Reason, RecordId, Status, Trust,
     event::{BodyKind, Cause, Change, Extra, Path, State, Written},
     gate::{self, Candidate, Facts, Quota, Verdict},
+    ledger::{
+        RecordAt, SessionAt, SourceAt,
+        lineage::{NOW, is_revoked, seen_records, seen_sources},
+    },
 };
+use memvouch_journal::tags::Origin;
 use memvouch_text::{canonical, slot, stance};
-use serde::{Deserialize, Serialize};
 
-use super::{Decided, examine, examine_text};
+use super::{
+    decided::{Decided, dressed},
+    observe::evidence_digest,
+    proposal::Proposal,
+    store::{draft_of, fact_state, full_quotas, keeps_text, note_state, state_for, write_record},
+};
 use crate::{
-    Error, Memvouch, Result,
-    book::{Book, Likeness, Origin, Text},
-    detect::Opposed,
+    engine::Engine,
+    error::Result,
+    record::{Decision, Record},
+    records::{
+        alike::Likeness,
+        content::Text,
+        links::link_scored,
+        provenance::{origins_of, parents_of},
+        rivals::{is_forgotten, keyed_notes, rivals_of, terms_with, twins_of},
+        tx::Tx,
+    },
+    vectors::keep_vectors,
 };
 
-const FIELD_CHARS_MAX: usize = 200;
-const KEY_CHARS_MAX: usize = 1_024;
-const CITED_MAX: usize = 100;
-
-/// What an agent asks to have remembered.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Proposal {
-    /// The words, at most 2,000 characters.
-    pub text: String,
-    /// What kind of thing they say; `fact` if left out.
-    #[serde(default)]
-    pub class: Option<Class>,
-    /// Ids of sources or recalled records that it rests on. Citing fewer hides none.
-    #[serde(default)]
-    pub sources: Option<Vec<String>>,
-    /// Whom it is about.
-    #[serde(default)]
-    pub subject: Option<String>,
-    /// What it says about them.
-    #[serde(default)]
-    pub predicate: Option<String>,
-    /// The value of that predicate.
-    #[serde(default)]
-    pub value: Option<String>,
-    /// The fields of its class.
-    #[serde(default)]
-    pub fields: Option<Fields>,
-    /// How many days it is worth keeping. This can only shorten its life.
-    #[serde(default)]
-    #[schemars(range(min = 1))]
-    pub ttl_days: Option<u32>,
-    /// Whom it is for; `user` if left out.
-    #[serde(default)]
-    pub audience: Option<Audience>,
-    /// A key to file it under. If it is stored as a note, it replaces the note with that key.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub key: Option<String>,
-}
-
-impl Proposal {
-    /// A proposed fact.
-    pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
-    }
-
-    /// The same proposal under another class.
-    #[must_use]
-    pub fn class(self, class: Class) -> Self {
-        Self { class: Some(class), ..self }
-    }
-
-    /// Its words as they would be kept, with what the screen finds in every field.
-    pub(super) fn examined(&self) -> Result<(Text, Facts)> {
-        let fields = self.fields.clone().unwrap_or_default();
-        fields.validate(self.class.unwrap_or_default()).map_err(Error::Invalid)?;
-        if self.ttl_days == Some(0) {
-            return Err(Error::Invalid("ttl_days must be at least 1".into()));
-        }
-        if self.sources.as_ref().is_some_and(|cited| cited.len() > CITED_MAX) {
-            return Err(Error::Invalid(format!("a proposal may cite at most {CITED_MAX} sources")));
-        }
-        let (words, mut facts) = examine_text(&self.text);
-        if self.text.trim().is_empty() {
-            return Err(Error::Invalid("text is empty".into()));
-        }
-        let (subject, predicate, value) =
-            (self.subject.clone(), self.predicate.clone(), self.value.clone());
-        let mut text = Text {
-            text: words,
-            subject,
-            predicate,
-            value,
-            fields,
-            key: self.key.clone(),
-            extracted: None,
-        };
-        if let Some(key) = &mut text.key {
-            examine(key, KEY_CHARS_MAX, &mut facts);
-            if key.is_empty() || facts.findings.is_empty() && Some(&*key) != self.key.as_ref() {
-                return Err(Error::Invalid(
-                    "key must be visible text with no space at its ends".into(),
-                ));
-            }
-        }
-        let triple =
-            [&mut text.subject, &mut text.predicate, &mut text.value].into_iter().flatten();
-        triple
-            .chain(text.fields.texts_mut())
-            .for_each(|field| examine(field, FIELD_CHARS_MAX, &mut facts));
-        if let (Some(predicate), Some(value), false) =
-            (&text.predicate, &text.value, facts.too_long)
-        {
-            // Fields that are harmless apart can spell a secret or an order together.
-            let subject = text.subject.as_deref().unwrap_or("user");
-            facts
-                .findings
-                .extend(memvouch_text::screen(&format!("{subject} {predicate}: {value}")));
-        }
-        if text.text.is_empty() && facts.findings.is_empty() {
-            return Err(Error::Invalid("text holds nothing that can be seen".into()));
-        }
-        Ok((text, facts))
-    }
+/// The memories that the model finds a proposal to contradict, each with its score.
+#[derive(Default)]
+pub(crate) struct Opposed {
+    pub memories: Vec<(RecordId, f32)>,
+    /// The policy has a model, and it gave no answer.
+    pub model_failed: bool,
 }
 
 /// What the engine knows of a proposal before it takes the log.
@@ -135,281 +54,311 @@ pub(crate) struct Vetting {
     pub opposed: Opposed,
 }
 
-impl Memvouch {
-    /// Takes a proposal through the gate.
-    pub(crate) fn propose(
-        &self,
-        book: &mut Book,
-        session: usize,
-        proposal: &Proposal,
-        vetting: &Vetting,
-    ) -> Result<Decided> {
-        let (mut text, mut facts) = proposal.examined()?;
-        let (class, audience) =
-            (proposal.class.unwrap_or_default(), proposal.audience.unwrap_or_default());
-        let (role, ttl_days) = (book.session_role(session), proposal.ttl_days);
-        let state = &book.ledger.sessions[session];
-        (facts.tainted, facts.observed) =
-            (state.tainted_at.is_some() && !vetting.clean, state.observed);
-        facts.model_failed = vetting.opposed.model_failed;
-        facts.rate_exceeded = vetting.live && book.is_proposing_too_fast(session);
-        facts.sources_resolve =
-            book.resolves(session, proposal.sources.as_deref().unwrap_or_default());
-        facts.sources_allowed = self.allows_parents(book, session)?;
+/// The gate's decision on a proposal.
+pub(crate) struct Proposed {
+    pub decided: Decided,
+    /// What would have become of it, if its only fault is that it was forgotten.
+    otherwise: Option<(Verdict, State, Text)>,
+}
 
-        let (mut twin, mut evidence, mut contradicts) = (None, None, Vec::new());
-        if !facts.too_long {
-            twin = book.twins(&role, &text.text)?.first().copied();
-            facts.forgotten = twin.is_none() && book.is_forgotten(&text.text);
-            facts.forgotten |= class == Class::Summary && book.has_seen_forgotten(session);
-            // What is filed under a key must be there to read back.
-            twin.take_if(|_| text.key.is_some() && class != Class::VerifiedFact);
-            if class == Class::VerifiedFact {
-                evidence = book.evidence(session, &text.text)?;
-            }
-            contradicts = book.contradicted(&role, &text)?;
-            let tenant = book.log.tenant.clone();
-            contradicts
-                .extend(self.read_tenant(&tenant, |shared| shared.contradicted(&role, &text))?);
-        }
-        let mut scored = vetting.opposed.memories.clone();
-        scored.retain(|(id, _)| twin.is_none() && !contradicts.contains(id));
-        contradicts.extend(scored.iter().map(|(id, _)| *id));
-        (facts.evidence, facts.contradicts) = (evidence.is_some(), !contradicts.is_empty());
-        if twin.is_none() {
-            facts.full = book.full_quotas();
-        }
-        let filed = match text.key.as_deref().filter(|_| evidence.is_none()) {
-            Some(key) => book.keyed_notes(session, Some(key))?,
-            None => Vec::new(),
-        };
-        facts.full.retain(|quota| *quota != Quota::Notes || filed.is_empty());
-
-        let candidate = Candidate::Proposal { class, audience, ttl_days };
-        let mut verdict = gate::decide(&self.parts.policy, candidate, &facts);
-        let own_trust = if facts.tainted { Trust::Untrusted } else { Trust::Inferred };
-        let stored = match evidence {
-            Some(said_at) => book.fact_state(said_at),
-            None => book.note_state(session, book.ledger.tick, class, own_trust, ttl_days),
-        };
-        let state = book.state_for(verdict.outcome, stored, own_trust);
-        let repeated = match verdict.outcome {
-            Outcome::Stored | Outcome::Pending if twin.is_some() => twin,
-            Outcome::Rejected => None,
-            _ => book.same_proposal(session, &text, candidate, state)?,
-        };
-        if let Some(record) = repeated {
-            return book.repeat(session, record, verdict, twin.is_some());
-        }
-
-        let mut vector = None;
-        if verdict.outcome != Outcome::Rejected {
-            vector =
-                self.embedder().and_then(|e| Ok((e.id().to_owned(), e.embed(&text.text)?))).ok();
-            facts.model_failed = vector.is_none();
-            verdict = gate::decide(&self.parts.policy, candidate, &facts);
-        }
-        let Verdict { outcome, reasons } = verdict;
-        let derived = Text::derived(text.text.clone(), &self.parts.policy.capture.single_valued);
-        let replaces = match outcome {
-            Outcome::Pending | Outcome::Quarantined => {
-                book.rivals(&role, &derived, Trust::Verified)?
-            }
-            Outcome::Stored => filed,
-            Outcome::Rejected => Vec::new(),
-        };
-        // The tool vouched for the text alone, so nothing else of the agent's goes into a memory.
-        if evidence.is_some() {
-            text = derived;
-        }
-        let extra = Extra {
-            audience,
-            ttl_days: ttl_days.filter(|_| evidence.is_none()),
-            contradicts,
-            ..Extra::default()
-        };
-        let written = Written {
-            reasons: reasons.clone(),
-            replaces: book.ids(&replaces),
-            extra: (extra != Extra::default()).then(|| Box::new(extra)),
-            ..book.draft(session, Path::Proposal, class, book.state_for(outcome, stored, own_trust))
-        };
-        let record = book.write(written, &text)?;
-        book.link_scored(record, &scored)?;
-        if let Some((model, vector)) = vector {
-            book.keep_vectors(&model, [(record, vector)])?;
-        }
-        Ok(Decided { outcome, reasons, record })
+impl Proposed {
+    /// The true decision, for the host.
+    pub fn for_host(self, tx: &mut Tx) -> Result<Decision> {
+        let seems = self.otherwise.map(|(verdict, ..)| verdict.outcome);
+        Ok(Decision { seems, ..dressed(tx, self.decided)? })
     }
 
-    /// Whether every parent, and every source behind a recalled note, is listed and not blocked.
-    pub(crate) fn allows_parents(&self, book: &mut Book, session: usize) -> Result<bool> {
-        let (tenant, rules) = (book.log.tenant.clone(), &self.parts.policy.sources);
-        let blocks_any =
-            self.read_tenant(&tenant, |shared| Ok(!shared.ledger.blocked.is_empty()))?;
-        let ledger = &book.ledger;
-        if ledger.sessions[session].revoked || rules.allows_any() && !blocks_any {
-            return Ok(!ledger.sessions[session].revoked);
+    /// The decision as an agent may see it, which never tells whether a guess was forgotten.
+    pub fn for_agent(self, tx: &mut Tx) -> Result<Decision> {
+        let (record, is_repeat) =
+            (self.decided.record, self.decided.reasons.contains(&Reason::Duplicate));
+        let decision = dressed(tx, self.decided)?;
+        let Some((Verdict { outcome, mut reasons }, mut state, text)) = self.otherwise else {
+            return Ok(decision);
+        };
+        let mut memory = Record { reasons: reasons.clone(), ..decision.memory };
+        if outcome == Outcome::Pending {
+            let terms = terms_with(tx, record, text.text.clone())?;
+            (memory.replaces, memory.digest) = (tx.ids(&terms.replaces), Some(terms.digest));
         }
-        let is_note = |record: usize| ledger.records[record].state().trust.lane() == Lane::Notes;
-        let parents = ledger.ancestry(session, ledger.tick, is_note).sources;
-        let parents: Vec<_> = parents.iter().map(|s| ledger.sources[*s].observed.clone()).collect();
-        let bodies =
-            book.require(BodyKind::Origin, &parents.iter().map(|p| p.id.0).collect::<Vec<_>>())?;
-        let (tagger, mut tags) = (book.tagger(), Vec::new());
-        for parent in &parents {
-            let origin: Origin =
-                bodies.get(&parent.id.0).map(|b| b.parse()).transpose()?.unwrap_or_default();
-            if !rules.allows(parent.channel, origin.name.as_deref()) {
-                return Ok(false);
-            }
-            tags.extend(tagger.of_origin(&origin));
-        }
-        self.read_tenant(&tenant, |shared| {
-            Ok(!tags.iter().any(|tag| shared.ledger.blocked.contains(tag)))
-        })
+        let age = tx.now.duration_since(memory.created_at);
+        state.expires_at = state.expires_at.map(|end| end.checked_sub(age).unwrap_or(end));
+        reasons.extend(is_repeat.then_some(Reason::Duplicate));
+        let Text { text, subject, predicate, value, fields, key, .. } =
+            if keeps_text(&reasons) { text } else { Text::default() };
+        let State { status, trust, expires_at } = state;
+        let memory = Record {
+            text,
+            subject,
+            predicate,
+            value,
+            fields,
+            key,
+            status,
+            trust,
+            lane: trust.lane(),
+            expires_at,
+            ..memory
+        };
+        Ok(Decision { outcome, reasons, memory, seems: None })
     }
 }
 
-impl Book {
-    pub(crate) fn is_proposing_too_fast(&self, session: usize) -> bool {
-        let recent = |at: &&Timestamp| self.now.duration_since(**at) < SignedDuration::from_mins(1);
-        let proposed = self.ledger.sessions[session].proposed_at.iter().rev().take_while(recent);
-        proposed.count() >= self.parts.policy.limits.proposals_per_minute
-    }
+/// Takes a proposal through the gate.
+pub(crate) fn propose(
+    engine: &Engine,
+    tx: &mut Tx,
+    session: SessionAt,
+    proposal: &Proposal,
+    vetting: &Vetting,
+) -> Result<Proposed> {
+    let (mut text, mut facts) = proposal.examined()?;
+    let (class, audience) =
+        (proposal.class.unwrap_or_default(), proposal.audience.unwrap_or_default());
+    let (role, ttl_days) = (tx.session_role(session), proposal.ttl_days);
+    let state = &tx.sessions[session];
+    (facts.tainted, facts.observed) =
+        (state.is_tainted() && !vetting.clean, state.observed_at.is_some());
+    facts.model_failed = vetting.opposed.model_failed;
+    facts.rate_exceeded = vetting.live && is_proposing_too_fast(tx, session);
+    facts.sources_resolve = resolves(tx, session, proposal.sources.as_deref().unwrap_or_default());
+    facts.sources_allowed = allows_parents(engine, tx, session)?;
 
-    /// Whether a summary of the session could bring back something forgotten since it was seen.
-    fn has_seen_forgotten(&self, session: usize) -> bool {
-        let ledger = &self.ledger;
-        let typed =
-            ledger.seen_sources(session, ledger.tick).flat_map(|s| &ledger.sources[s].captures);
-        let recalled =
-            ledger.seen_records(session, ledger.tick).filter_map(|id| ledger.records.by_id(id));
-        typed
-            .map(|r| &ledger.records[*r])
-            .chain(recalled)
-            .any(|entry| entry.last().cause == Cause::Forgotten)
-    }
-
-    /// Whether each cited id is a source or a record that the session has seen.
-    fn resolves(&self, session: usize, cited: &[String]) -> bool {
-        let ledger = &self.ledger;
-        cited.iter().all(|id| {
-            ledger.seen_sources(session, ledger.tick).any(|s| ledger.sources[s].answers_to(id))
-                || id.parse().is_ok_and(|id: RecordId| {
-                    ledger.seen_records(session, ledger.tick).any(|r| r == id)
-                })
-        })
-    }
-
-    /// When an authoritative tool last said exactly this in the session.
-    fn evidence(&mut self, session: usize, text: &str) -> Result<Option<Timestamp>> {
-        let mut seen: Vec<usize> = self.ledger.seen_sources(session, self.ledger.tick).collect();
-        seen.retain(|source| self.ledger.sources[*source].observed.authoritative);
-        let (origins, digest) = (self.origins(&seen)?, Some(self.evidence_digest(text)));
-        let said =
-            seen.iter().find(|source| origins.get(source).is_some_and(|o| o.evidence == digest));
-        Ok(said.map(|source| self.ledger.sources[*source].at))
-    }
-
-    /// A verified fact's life runs from when the tool spoke, which the agent cannot choose.
-    pub(super) fn fact_state(&self, said_at: Timestamp) -> State {
-        let end = days_after(said_at, self.parts.policy.expiry.verified_fact_days);
-        State { status: Status::Active, trust: Trust::Verified, expires_at: Some(end) }
-    }
-
-    pub(crate) fn note_state(
-        &self,
-        session: usize,
-        tick: u64,
-        class: Class,
-        trust: Trust,
-        ttl_days: Option<u32>,
-    ) -> State {
-        let days = self.parts.policy.expiry.note_days.min(ttl_days.unwrap_or(u32::MAX));
-        let mut end = days_after(self.now, days);
-        if class == Class::Summary {
-            let inputs = self
-                .ledger
-                .seen_records(session, tick)
-                .filter_map(|id| self.ledger.records.by_id(id));
-            end = inputs.filter_map(|input| input.state().expires_at).fold(end, Timestamp::min);
+    let (mut twin, mut evidence, mut contradicts) = (None, None, Vec::new());
+    if !facts.too_long {
+        twin = twins_of(tx, &role, &text.text)?.first().copied();
+        facts.forgotten = twin.is_none() && is_forgotten(tx, &text.text);
+        facts.forgotten |= class == Class::Summary && has_seen_forgotten(tx, session);
+        // What is filed under a key must be there to read back.
+        twin.take_if(|_| text.key.is_some() && class != Class::VerifiedFact);
+        if class == Class::VerifiedFact {
+            evidence = evidence_for(tx, session, &text.text)?;
         }
-        State { status: Status::Active, trust, expires_at: Some(end) }
+        contradicts = contradicted(tx, &role, &text)?;
+        let tenant = tx.log.tenant().to_owned();
+        contradicts
+            .extend(engine.read_tenant(&tenant, |shared| contradicted(shared, &role, &text))?);
     }
+    let mut scored = vetting.opposed.memories.clone();
+    scored.retain(|(id, _)| twin.is_none() && !contradicts.contains(id));
+    contradicts.extend(scored.iter().map(|(id, _)| *id));
+    (facts.evidence, facts.contradicts) = (evidence.is_some(), !contradicts.is_empty());
+    if twin.is_none() {
+        facts.full = full_quotas(tx);
+    }
+    let filed = match text.key.as_deref().filter(|_| evidence.is_none()) {
+        Some(key) => keyed_notes(tx, session, Some(key))?,
+        None => Vec::new(),
+    };
+    facts.full.retain(|quota| *quota != Quota::Notes || filed.is_empty());
 
-    /// The active memories that a text contradicts: by giving a single-valued predicate another
-    /// value, in its words or in its fields, or by plain negation.
-    pub(crate) fn contradicted(&mut self, role: &str, text: &Text) -> Result<Vec<RecordId>> {
-        let single_valued = &self.parts.policy.capture.single_valued;
-        let about_user = |subject: &str| {
-            ["user", "the user", "i", "me", &canonical(&self.log.user)]
-                .contains(&canonical(subject).as_str())
-        };
-        let mut claims: Vec<(String, String)> =
-            slot(&text.text, single_valued).map(|s| (s.predicate, s.value)).into_iter().collect();
-        if let (Some(predicate), Some(value)) = (&text.predicate, &text.value)
-            && text.subject.as_deref().is_none_or(about_user)
-        {
-            claims.push((predicate.to_lowercase(), value.clone()));
-        }
-        let mut found = HashSet::new();
-        for (predicate, value) in claims {
-            for memory in self.memories_alike(role, &Likeness::Slot("user", &predicate))? {
-                let held = self.text(memory)?.and_then(|text| text.value.as_deref().map(canonical));
-                found.extend(held.is_some_and(|held| held != canonical(&value)).then_some(memory));
-            }
-        }
-        if let Some(stance) = stance(&text.text) {
-            found.extend(
-                self.memories_alike(role, &Likeness::Claim(&stance.gist, !stance.negated))?,
+    let candidate = Candidate::Proposal { class, audience, ttl_days };
+    let mut verdict = gate::decide(&engine.policy, candidate, &facts);
+    let own_trust = if facts.tainted { Trust::Untrusted } else { Trust::Inferred };
+    let stored = match evidence {
+        Some(said_at) => fact_state(tx, said_at),
+        None => note_state(tx, session, NOW, class, own_trust, ttl_days),
+    };
+    let state = state_for(tx, verdict.outcome, stored, own_trust);
+    let otherwise = facts.forgotten.then(|| {
+        let verdict =
+            gate::decide(&tx.policy, candidate, &Facts { forgotten: false, ..facts.clone() });
+        let state = state_for(tx, verdict.outcome, stored, own_trust);
+        (verdict, state, text.clone())
+    });
+    // A repeat of what would have been held finds its first refusal, as it would have found that.
+    let refusal = otherwise
+        .as_ref()
+        .filter(|(verdict, ..)| verdict.outcome != Outcome::Rejected)
+        .map(|(_, state, _)| {
+            let scope = (state.status != Status::Active).then(|| tx[session].opened.id);
+            let same = format!(
+                "{scope:?} {role} {:?} {candidate:?} {} {text:?}",
+                tx.project(session),
+                state.trust
             );
-        }
-        let mut found: Vec<usize> = found.into_iter().collect();
-        found.sort_unstable();
-        Ok(self.ids(&found))
+            RecordId(tx.digester("refusal").of(&[&same]).0)
+        });
+    let repeated = match verdict.outcome {
+        Outcome::Stored | Outcome::Pending if twin.is_some() => twin,
+        Outcome::Rejected => refusal.and_then(|id| tx.records.find(id)),
+        _ => same_proposal(tx, session, &text, candidate, state)?,
+    };
+    if let Some(record) = repeated {
+        return Ok(Proposed {
+            decided: repeat(tx, session, record, verdict, twin.is_some())?,
+            otherwise,
+        });
     }
 
-    /// The same proposal, if it is a note already or is held from this session: repeating it
-    /// must not extend its life or ask anyone twice.
-    fn same_proposal(
-        &mut self,
-        session: usize,
-        text: &Text,
-        candidate: Candidate,
-        state: State,
-    ) -> Result<Option<usize>> {
-        let role = self.session_role(session);
-        for record in
-            self.alike(&role, &Likeness::Wording(&canonical(&text.text)))?.into_iter().rev()
-        {
-            let entry = &self.ledger.records[record];
-            let same = entry.status(self.now) == state.status
-                && entry.state().trust == state.trust
-                && entry.candidate() == candidate
-                && self.project(entry.session) == self.project(session)
-                && (state.status == Status::Active || entry.session == session);
-            if same && self.text(record)?.is_some_and(|kept| *kept == *text) {
-                return Ok(Some(record));
-            }
-        }
-        Ok(None)
+    let mut vector = None;
+    if verdict.outcome != Outcome::Rejected {
+        vector = engine.embedder().and_then(|e| Ok((e.id().to_owned(), e.embed(&text.text)?))).ok();
+        facts.model_failed = vector.is_none();
+        verdict = gate::decide(&engine.policy, candidate, &facts);
     }
+    let Verdict { outcome, reasons } = verdict;
+    let derived = Text::derived(text.text.clone(), &engine.policy.capture.single_valued);
+    let replaces = match outcome {
+        Outcome::Pending | Outcome::Quarantined => rivals_of(tx, &role, &derived)?,
+        Outcome::Stored => filed,
+        Outcome::Rejected => Vec::new(),
+    };
+    // The tool vouched for the text alone, so nothing else of the agent's goes into a memory.
+    if evidence.is_some() {
+        text = derived;
+    }
+    let extra = Extra {
+        audience,
+        ttl_days: ttl_days.filter(|_| evidence.is_none()),
+        contradicts,
+        ..Extra::default()
+    };
+    let draft =
+        draft_of(tx, session, Path::Proposal, class, state_for(tx, outcome, stored, own_trust));
+    let written = Written {
+        id: refusal.unwrap_or(draft.id),
+        reasons: reasons.clone(),
+        replaces: tx.ids(&replaces),
+        extra: (extra != Extra::default()).then(|| Box::new(extra)),
+        ..draft
+    };
+    let record = write_record(tx, written, &text)?;
+    link_scored(tx, record, &scored)?;
+    if let Some((model, vector)) = vector {
+        keep_vectors(tx, &model, [(record, vector)])?;
+    }
+    Ok(Proposed { decided: Decided { outcome, reasons, record }, otherwise })
+}
 
-    fn repeat(
-        &mut self,
-        session: usize,
-        record: usize,
-        verdict: Verdict,
-        is_memory: bool,
-    ) -> Result<Decided> {
-        let ids = (self.ledger.sessions[session].opened.id, self.ledger.records[record].id());
-        self.append(Change::Repeated(ids.0, ids.1))?;
-        let (outcome, mut reasons) = match verdict.outcome {
-            Outcome::Stored | Outcome::Pending if is_memory => (Outcome::Stored, Vec::new()),
-            outcome => (outcome, verdict.reasons),
-        };
-        reasons.push(Reason::Duplicate);
-        Ok(Decided { outcome, reasons, record })
+/// Whether every parent, and every source behind a recalled note, is listed and not blocked.
+pub(crate) fn allows_parents(engine: &Engine, tx: &mut Tx, session: SessionAt) -> Result<bool> {
+    let (tenant, rules) = (tx.log.tenant().to_owned(), &engine.policy.sources);
+    let blocks_any = engine.read_tenant(&tenant, |shared| Ok(!shared.blocked.is_empty()))?;
+    let revoked = is_revoked(tx, session);
+    if revoked || rules.allows_any() && !blocks_any {
+        return Ok(!revoked);
     }
+    let parents = parents_of(tx, session, NOW)?;
+    let parents: Vec<_> = parents.iter().map(|s| tx[*s].observed.clone()).collect();
+    let bodies =
+        tx.require(BodyKind::Origin, &parents.iter().map(|p| p.id.0).collect::<Vec<_>>())?;
+    let (tagger, mut tags) = (tx.tagger(), Vec::new());
+    for parent in &parents {
+        let origin: Origin =
+            bodies.get(&parent.id.0).map(|b| b.parse()).transpose()?.unwrap_or_default();
+        if !rules.allows(parent.channel, origin.name.as_deref()) {
+            return Ok(false);
+        }
+        tags.extend(tagger.of_origin(&origin));
+    }
+    engine.read_tenant(&tenant, |shared| Ok(!tags.iter().any(|tag| shared.blocked.contains(tag))))
+}
+
+pub(crate) fn is_proposing_too_fast(tx: &Tx, session: SessionAt) -> bool {
+    let recent = |at: &&Timestamp| tx.now.duration_since(**at) < SignedDuration::from_mins(1);
+    let proposed = tx.sessions[session].proposed_at.iter().filter(recent);
+    proposed.count() >= tx.policy.limits.proposals_per_minute
+}
+
+/// Whether a summary of the session could bring back something forgotten since it was seen.
+fn has_seen_forgotten(tx: &Tx, session: SessionAt) -> bool {
+    let ledger = &*tx;
+    let typed = seen_sources(ledger, session, NOW).flat_map(|s| &ledger.sources[s].captures);
+    let recalled = seen_records(ledger, session, NOW).filter_map(|id| ledger.records.by_id(id));
+    typed
+        .map(|r| &ledger.records[*r])
+        .chain(recalled)
+        .any(|entry| entry.last().cause == Cause::Forgotten)
+}
+
+/// Whether each cited id is a source or a record that the session has seen.
+fn resolves(tx: &Tx, session: SessionAt, cited: &[String]) -> bool {
+    let ledger = &*tx;
+    cited.iter().all(|id| {
+        seen_sources(ledger, session, NOW).any(|s| ledger.sources[s].answers_to(id))
+            || id
+                .parse()
+                .is_ok_and(|id: RecordId| seen_records(ledger, session, NOW).any(|r| r == id))
+    })
+}
+
+/// When an authoritative tool last said exactly this in the session.
+fn evidence_for(tx: &mut Tx, session: SessionAt, text: &str) -> Result<Option<Timestamp>> {
+    let mut seen: Vec<SourceAt> = seen_sources(tx, session, NOW).collect();
+    seen.retain(|source| tx.sources[*source].observed.authoritative);
+    let (origins, digest) = (origins_of(tx, &seen)?, Some(evidence_digest(tx, text)));
+    let said = seen.iter().find(|source| origins.get(source).is_some_and(|o| o.evidence == digest));
+    Ok(said.map(|source| tx.sources[*source].at))
+}
+
+/// The active memories that a text contradicts: by giving a single-valued predicate another
+/// value, in its words or in its fields, or by plain negation.
+pub(crate) fn contradicted(tx: &mut Tx, role: &str, text: &Text) -> Result<Vec<RecordId>> {
+    let single_valued = &tx.policy.capture.single_valued;
+    let about_user = |subject: &str| {
+        ["user", "the user", "i", "me", &canonical(tx.log.user().unwrap_or("user"))]
+            .contains(&canonical(subject).as_str())
+    };
+    let mut claims: Vec<(String, String)> =
+        slot(&text.text, single_valued).map(|s| (s.predicate, s.value)).into_iter().collect();
+    if let (Some(predicate), Some(value)) = (&text.predicate, &text.value)
+        && text.subject.as_deref().is_none_or(about_user)
+    {
+        claims.push((predicate.to_lowercase(), value.clone()));
+    }
+    let mut found = HashSet::new();
+    for (predicate, value) in claims {
+        for memory in tx.memories_alike(role, &Likeness::Slot("user", &predicate))? {
+            let held = tx.text(memory)?.and_then(|text| text.value.as_deref().map(canonical));
+            found.extend(held.is_some_and(|held| held != canonical(&value)).then_some(memory));
+        }
+    }
+    if let Some(stance) = stance(&text.text) {
+        found.extend(tx.memories_alike(role, &Likeness::Claim(&stance.gist, !stance.negated))?);
+    }
+    let mut found: Vec<RecordAt> = found.into_iter().collect();
+    found.sort_unstable();
+    Ok(tx.ids(&found))
+}
+
+/// The same proposal, if it is a note already or is held from this session: repeating it
+/// must not extend its life or ask anyone twice.
+fn same_proposal(
+    tx: &mut Tx,
+    session: SessionAt,
+    text: &Text,
+    candidate: Candidate,
+    state: State,
+) -> Result<Option<RecordAt>> {
+    let role = tx.session_role(session);
+    for record in tx.alike(&role, &Likeness::Wording(&canonical(&text.text)))?.into_iter().rev() {
+        let entry = &tx.records[record];
+        let same = entry.status(tx.now) == state.status
+            && entry.state().trust == state.trust
+            && entry.candidate() == candidate
+            && tx.project(entry.session) == tx.project(session)
+            && (state.status == Status::Active || entry.session == session);
+        if same && tx.text(record)?.is_some_and(|kept| *kept == *text) {
+            return Ok(Some(record));
+        }
+    }
+    Ok(None)
+}
+
+fn repeat(
+    tx: &mut Tx,
+    session: SessionAt,
+    record: RecordAt,
+    verdict: Verdict,
+    is_memory: bool,
+) -> Result<Decided> {
+    let ids = (tx.sessions[session].opened.id, tx.records[record].id());
+    tx.append(Change::Repeated(ids.0, ids.1))?;
+    let (outcome, mut reasons) = match verdict.outcome {
+        Outcome::Stored | Outcome::Pending if is_memory => (Outcome::Stored, Vec::new()),
+        outcome => (outcome, verdict.reasons),
+    };
+    reasons.push(Reason::Duplicate);
+    Ok(Decided { outcome, reasons, record })
 }

@@ -1,159 +1,195 @@
-//! Message lists: taking in only the parts that a session has not had yet.
+//! Message lists: taking in only the parts that are new.
 
-use std::collections::{HashMap, HashSet};
+use memvouch_core::{
+    Channel, Class, Digest, Outcome, Reason, SessionId, Status, Trust,
+    event::{Path, State, Written},
+    ledger::{
+        SessionAt,
+        lineage::{NOW, lineage},
+    },
+    messages::{self, Part},
+};
+use serde_json::Value;
 
-use memvouch_core::{Channel, Digest, event::Change, messages::Part};
+use super::{
+    decided::{Decided, Taken, observation},
+    observe::{Input, Turn, observe},
+    proposal::Proposal,
+    propose::{Vetting, propose},
+    resent::{
+        ListRead, Marked, Recognised, continue_from, is_system, marked, marks_had, note_read,
+        recognise,
+    },
+    sessions::{Context, open_session},
+    store::{draft_of, write_record},
+};
+use crate::{
+    engine::Engine,
+    error::{Error, Result},
+    input::from_json,
+    record::Observation,
+    records::tx::Tx,
+    reply::reply,
+    scope::Scope,
+    tool::is_own_reply,
+};
 
-use super::{Decided, Input, Proposal};
-use crate::{Error, Memvouch, Observation, Result, book::Book, tool};
-
-/// What to do with the `propose_memory` calls in a message list.
+/// What kind of list it is.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Calls {
-    /// A live host has passed them on already.
-    Skip,
-    /// A saved log's go through the gate.
-    Gate,
+pub(crate) enum Reading {
+    /// A chat under way. Its host has passed its `propose_memory` calls on already.
+    Growing,
+    /// The same, in a thread that others may have written in: only the turn being typed is captured.
+    Live,
+    /// A saved log, whose `propose_memory` calls go through the gate.
+    Saved,
 }
 
-/// The parts of a message list, each with its mark: a keyed digest of its content and of how
-/// often that content came before. Marks outlast a forget, or reading the list again would undo it.
-pub(crate) struct Transcript<'a> {
-    parts: Vec<(&'a Part, Digest)>,
+reply! {
+    /// What became of a chat log.
+    pub struct Ingested {
+        /// The session that holds it. None if the log was empty.
+        pub session: Option<SessionId>,
+        /// What was new in it.
+        #[serde(flatten)]
+        pub observation: Observation,
+    }
 }
 
-impl<'a> Transcript<'a> {
-    pub fn new(book: &Book, parts: &'a [Part]) -> Self {
-        let digester = book.digester("mark");
-        let mut times: HashMap<Digest, usize> = HashMap::new();
-        let mark = |part: &'a Part| {
-            let content = match part {
-                Part::Input { channel, name, text, .. } => {
-                    digester.of(&[channel.as_str(), name.as_deref().unwrap_or_default(), text])
-                }
-                Part::Proposal { arguments } => digester.of(&[&arguments.to_string()]),
-            };
-            let time = times.entry(content).and_modify(|time| *time += 1).or_default();
-            (part, digester.of(&[&content.to_string(), &time.to_string()]))
-        };
-        Self { parts: parts.iter().filter(|part| !is_system(part)).map(mark).collect() }
+/// Reads a saved log into the session that has had its start, or else a new one.
+pub(crate) fn ingest(
+    engine: &Engine,
+    scope: &Scope,
+    context: &Context,
+    mut parts: Vec<Part>,
+) -> Result<Ingested> {
+    let speaker = context.speaker.clone().or_else(|| messages::sole_speaker(&parts));
+    messages::attribute(&mut parts, &scope.user, speaker.as_deref())?;
+    engine.write_once(&scope.log()?, |tx| read_saved(engine, tx, &scope.role, context, &parts))
+}
+
+fn read_saved(
+    engine: &Engine,
+    tx: &mut Tx,
+    role: &str,
+    context: &Context,
+    parts: &[Part],
+) -> Result<Ingested> {
+    let list = marked(tx, parts, true);
+    if list.is_empty() {
+        return Ok(Ingested { session: None, observation: Observation::default() });
+    }
+    let is_named = context.conversation.is_some() || context.parent.is_some();
+    let session = match if is_named { None } else { session_of_log(tx, role, &list)? } {
+        Some(id) => tx.enter(id)?,
+        None => open_session(tx, role, context)?,
+    };
+    let observation = take_in(engine, tx, session, parts, Reading::Saved)?;
+    Ok(Ingested { session: Some(tx[session].opened.id), observation })
+}
+
+/// The session that has had all of a saved log, or a start of it and nothing else.
+fn session_of_log(tx: &mut Tx, role: &str, list: &[Marked<'_>]) -> Result<Option<SessionId>> {
+    let chat = recognise(tx, role, None, &keys(list), false)?.chat;
+    let is_same =
+        |chat: &SessionAt| tx[*chat].marks.iter().zip(list).all(|(had, part)| *had == part.mark);
+    Ok(chat.filter(is_same).map(|chat| tx[chat].opened.id))
+}
+
+/// What a list is known by: its typed turns or, if it has none, its first part.
+fn keys(list: &[Marked<'_>]) -> Vec<Digest> {
+    let first = list.first().filter(|_| list.iter().all(|part| part.turn.is_none()));
+    list.iter().filter_map(|part| part.turn).chain(first.map(|part| part.mark)).collect()
+}
+
+/// Where the turn being typed begins: the last typed parts, if nothing has answered them yet.
+fn typing_from(list: &[Marked<'_>]) -> Option<usize> {
+    let is_answer = |part: &Marked<'_>| {
+        matches!(part.part, Part::Proposal { .. } | Part::Input { channel: Channel::Assistant, .. })
+    };
+    let from = list.iter().rposition(is_answer).map_or(0, |answer| answer + 1);
+    list[from..].iter().position(|part| part.turn.is_some()).map(|first| from + first)
+}
+
+/// Takes in the parts that are new to the session.
+pub(crate) fn take_in(
+    engine: &Engine,
+    tx: &mut Tx,
+    session: SessionAt,
+    parts: &[Part],
+    reading: Reading,
+) -> Result<Observation> {
+    let (role, is_saved) = (tx.session_role(session), reading == Reading::Saved);
+    let (list, mut taken) = (marked(tx, parts, is_saved), Taken::default());
+    let typing = typing_from(&list).filter(|_| !is_saved);
+    let Recognised { old, chat } =
+        recognise(tx, &role, Some(session), &keys(&list), typing.is_some())?;
+    chat.map(|chat| continue_from(tx, session, chat, &list)).transpose()?;
+    if tx[session].observed_at.is_none() && parts.iter().any(is_system) {
+        observe(tx, session, &Input::new(Channel::System, ""), Turn::Known, &mut taken)?;
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.parts.is_empty()
-    }
-
-    /// The role's session that shares the longest start with this list: the session, how many
-    /// parts they share, and whether one of the two simply goes on from the other.
-    pub fn closest_session(&self, book: &Book, role: &str) -> Option<(usize, usize, bool)> {
-        let sessions = book.ledger.sessions.iter().enumerate();
-        let overlaps = sessions.filter(|(_, s)| s.opened.role == role).map(|(place, session)| {
-            let pairs = session.marks.iter().zip(&self.parts);
-            let shared = pairs.take_while(|(seen, (_, mark))| *seen == mark).count();
-            (place, shared, shared == session.marks.len().min(self.parts.len()))
+    let has_old = lineage(tx, session, NOW).any(|(session, _)| !tx[session].typed.is_empty());
+    // Another session has put these through the gate already.
+    let (had, gated) =
+        (marks_had(tx, session), chat.map(|chat| marks_had(tx, chat)).unwrap_or_default());
+    let (mut old, mut read) = (old.into_iter(), ListRead::default());
+    for (place, Marked { part, mark, turn }) in list.iter().enumerate() {
+        let age = turn.and_then(|_| match (old.next(), typing.is_some_and(|from| place >= from)) {
+            (Some(true), _) => Some(Turn::Known),
+            (_, true) => Some(Turn::Now),
+            // In a thread that others may have written in, nobody saw who typed this.
+            _ => (reading != Reading::Live).then_some(Turn::Earlier),
         });
-        overlaps
-            .filter(|(_, shared, _)| *shared > 0)
-            .max_by_key(|(_, shared, continues)| (*shared, *continues))
-    }
-}
-
-/// A system prompt often changes from turn to turn, so it says nothing about which list this is.
-fn is_system(part: &Part) -> bool {
-    matches!(part, Part::Input { channel: Channel::System, .. })
-}
-
-impl Memvouch {
-    /// Takes in the parts that are new to the session. The first `known` were captured and gated
-    /// in another session, and come in as context only.
-    pub(crate) fn take_in(
-        &self,
-        book: &mut Book,
-        session: usize,
-        parts: &[Part],
-        known: usize,
-        calls: Calls,
-    ) -> Result<Observation> {
-        let ledger = &book.ledger;
-        let marks =
-            ledger.lineage(session, ledger.tick).flat_map(|(s, _)| &ledger.sessions[s].marks);
-        let seen: HashSet<Digest> = marks.copied().collect();
-        // An ancestor may have read on after the fork. What it read then was not inherited, so
-        // only what can be captured is skipped on its word.
-        let own: HashSet<Digest> = ledger.sessions[session].marks.iter().copied().collect();
-        let first_source = ledger.sources.len();
-        if !ledger.sessions[session].observed && parts.iter().any(is_system) {
-            book.observe(session, &Input::new(Channel::System, ""), false)?;
+        read.last = turn.filter(|_| age.is_some()).or(read.last);
+        if age.map_or(had.contains(mark), |age| age == Turn::Known && has_old) {
+            continue;
         }
-
-        let (mut decided, mut new_marks): (Vec<Decided>, _) = (Vec::new(), Vec::new());
-        for (place, (part, mark)) in Transcript::new(book, parts).parts.into_iter().enumerate() {
-            if own.contains(&mark) {
-                continue;
+        read.marks.push(*mark);
+        read.turns.extend(turn.filter(|_| age.is_some()));
+        read.new.extend(turn.filter(|_| age.is_some_and(|age| age != Turn::Known)));
+        match part {
+            Part::Input { channel, name, url, text, said_at, .. } => {
+                let channel = match channel {
+                    Channel::Typed if age.is_none() => Channel::Unknown,
+                    _ if is_own_reply(*channel, text) => Channel::System,
+                    _ => *channel,
+                };
+                let (name, url, said_at) = (name.clone(), url.clone(), *said_at);
+                let input = Input { name, url, said_at, ..Input::new(channel, text.clone()) };
+                observe(tx, session, &input, age.unwrap_or(Turn::Known), &mut taken)?;
             }
-            new_marks.push(mark);
-            let is_new = place >= known && !seen.contains(&mark);
-            match part {
-                Part::Input { channel, name, url, text, .. } => {
-                    let channel =
-                        if tool::is_own_reply(*channel, text) { Channel::System } else { *channel };
-                    let (name, url) = (name.clone(), url.clone());
-                    let input = Input { name, url, ..Input::new(channel, text.clone()) };
-                    decided.extend(book.observe(session, &input, is_new)?);
-                }
-                Part::Proposal { arguments } if is_new && calls == Calls::Gate => {
-                    decided.push(self.propose_logged(book, session, arguments)?);
-                }
-                Part::Proposal { .. } => {}
+            Part::Proposal { arguments } if is_saved && !gated.contains(mark) => {
+                taken.decided.push(propose_logged(engine, tx, session, arguments)?);
             }
-        }
-        let id = book.ledger.sessions[session].opened.id;
-        new_marks
-            .chunks(256)
-            .try_for_each(|marks| book.append(Change::Marked(id, marks.to_vec())))?;
-        self.observation(book, first_source, decided)
-    }
-
-    /// A malformed call is the agent's doing, so it is refused alone and the log is read on.
-    fn propose_logged(
-        &self,
-        book: &mut Book,
-        session: usize,
-        arguments: &serde_json::Value,
-    ) -> Result<Decided> {
-        let proposal = crate::from_json::<Proposal>(arguments.clone());
-        match proposal
-            .and_then(|proposal| self.propose(book, session, &proposal, &super::Vetting::default()))
-        {
-            Err(Error::Invalid(_)) => book.refuse_malformed(session),
-            decided => decided,
+            Part::Proposal { .. } => {}
         }
     }
+    read.last = read.last.or(list.first().filter(|_| is_saved).map(|first| first.mark));
+    note_read(tx, session, read)?;
+    observation(engine, tx, taken)
+}
 
-    /// The decisions, with the sources logged from `first_source` on.
-    pub(crate) fn observation(
-        &self,
-        book: &mut Book,
-        first_source: usize,
-        decided: Vec<Decided>,
-    ) -> Result<Observation> {
-        let sources: Vec<usize> = (first_source..book.ledger.sources.len()).collect();
-        Ok(Observation {
-            decisions: self.conclude(book, decided)?,
-            sources: book.source_refs(&sources)?,
-        })
+/// A malformed call is the agent's doing, so it is refused alone and the log is read on.
+fn propose_logged(
+    engine: &Engine,
+    tx: &mut Tx,
+    session: SessionAt,
+    arguments: &Value,
+) -> Result<Decided> {
+    let proposal = from_json::<Proposal>(arguments.clone());
+    match proposal.and_then(|proposal| propose(engine, tx, session, &proposal, &Vetting::default()))
+    {
+        Err(Error::Invalid(_)) => refuse_malformed(tx, session),
+        proposed => Ok(proposed?.decided),
     }
 }
 
-impl Book {
-    fn refuse_malformed(&mut self, session: usize) -> Result<Decided> {
-        use memvouch_core::{Class, Outcome, Reason, Status, Trust, event};
-        let state =
-            event::State { status: Status::Rejected, trust: Trust::Untrusted, expires_at: None };
-        let reasons = vec![Reason::Malformed];
-        let draft = self.draft(session, event::Path::Proposal, Class::Fact, state);
-        let record =
-            self.write(event::Written { reasons: reasons.clone(), ..draft }, &Default::default())?;
-        Ok(Decided { outcome: Outcome::Rejected, reasons, record })
-    }
+fn refuse_malformed(tx: &mut Tx, session: SessionAt) -> Result<Decided> {
+    let state = State { status: Status::Rejected, trust: Trust::Untrusted, expires_at: None };
+    let reasons = vec![Reason::Malformed];
+    let draft = draft_of(tx, session, Path::Proposal, Class::Fact, state);
+    let record =
+        write_record(tx, Written { reasons: reasons.clone(), ..draft }, &Default::default())?;
+    Ok(Decided { outcome: Outcome::Rejected, reasons, record })
 }

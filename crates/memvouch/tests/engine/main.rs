@@ -1,9 +1,12 @@
 //! The engine's everyday behaviour, through its public API on real stores with the real model.
 
+mod edits;
 mod notes;
 mod recall;
+mod resent;
 mod scenarios;
 mod sessions;
+mod time;
 mod writes;
 
 use memvouch::{Channel, Filter, Input, Memvouch, Options, Policy, Scope, Session, Status};

@@ -1,7 +1,11 @@
 //! Backing up and restoring.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::{
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use memvouch::{
     Actor, Channel, DEFAULT, Error, Outcome, Proposal, Run, Status, Target, TokenRequest, Trust,
 };
@@ -158,26 +162,73 @@ fn a_backup_taken_while_others_write_is_whole() {
 }
 
 #[test]
-fn another_keyrings_backup_enters_only_as_pending_imports() {
+fn a_backup_is_encrypted_and_opens_only_with_its_keyring() {
     let (theirs, ours) = (World::sqlite(), World::sqlite());
-    for text in ["Remember that I live in Minsk.", "I collect stamps.", "I keep bees."] {
-        theirs.say("ana", text);
-    }
-    theirs.operator().set_rule(DEFAULT, None, DEFAULT, "Refunds are approved.").unwrap();
-    ours.say("ana", OSLO);
-    ours.of("ana").forget(&[ours.say("ana", "I collect stamps.")], Run::Apply).unwrap();
-
+    theirs.say("ana", "I collect stamps.");
     let backup = theirs.back_up();
+
+    let (text, mut rows) = (std::fs::read_to_string(&backup).unwrap(), Vec::new());
+    for line in text.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {
+        rows.extend(line["row"]["sealed"].as_str().map(|row| BASE64_STANDARD.decode(row).unwrap()));
+    }
+    assert_eq!(rows.len(), theirs.rows("ana").bodies.len());
+    assert!(!format!("{text}{}", String::from_utf8_lossy(&rows.concat())).contains("stamps"));
+    let refused = ours.operator().restore(&backup, Run::Apply).unwrap_err();
+    assert!(matches!(&refused, Error::Invalid(why) if why.contains("keyring")), "{refused}");
+    assert_eq!(ours.operator().tenants().unwrap(), [""; 0]);
+}
+
+#[test]
+fn another_keyrings_backup_of_version_1_enters_only_as_pending_imports() {
+    let world = World::sqlite();
+    world.say("ana", OSLO);
+    world.of("ana").forget(&[world.say("ana", GO)], Run::Apply).unwrap();
+    let formats = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/proofs/formats");
+
     for _ in 0..2 {
-        let restored = ours.operator().restore(&backup, Run::Apply).unwrap();
-        assert_eq!((restored.foreign, restored.records, restored.logs), (true, 2, 0));
+        let restored = world.operator().restore(&formats.join("0.1.0/backup.jsonl"), Run::Apply);
+        let restored = restored.unwrap();
+        assert_eq!((restored.foreign, restored.records, restored.logs), (true, 3, 0));
     }
 
-    assert_eq!(ours.chat("ana").recall("anything").unwrap().memories.len(), 1);
-    let pending = ours.records("ana", Status::Pending);
-    assert_eq!(pending.len(), 2);
-    assert!(pending.iter().all(|r| (r.trust, r.channel) == (Trust::Untrusted, Channel::Import)));
-    ours.assert_sound();
+    assert_eq!(world.active("ana"), [OSLO]);
+    let pending = [world.records("ana", Status::Pending), world.records("cy", Status::Pending)];
+    assert_eq!(
+        Vec::from_iter(pending.concat().iter().map(|r| &r.text)),
+        [CLEAN_NOTE, "I keep newts."]
+    );
+    assert!(
+        pending
+            .concat()
+            .iter()
+            .all(|r| (r.trust, r.channel) == (Trust::Untrusted, Channel::Import))
+    );
+    world.assert_sound();
+}
+
+#[test]
+fn what_was_erased_stays_so_when_seals_have_left_no_word_of_it() {
+    for world in World::each() {
+        let session = world.chat("ana");
+        let (stamps, bees) = (session.say("I collect stamps."), world.say("ana", "I keep bees."));
+        world.chat("ana").read("https://a.example").note("A page mentions a biopsy.");
+        world.chat("ana").recall("my biopsy").unwrap();
+        world.seal("ana");
+        let backup = world.back_up();
+        world.of("ana").forget(&[stamps], Run::Apply).unwrap();
+        for _ in 0..2 {
+            world.pass_days(50);
+            world.operator().sweep(Run::Apply).unwrap();
+        }
+
+        let restored = world.operator().restore(&backup, Run::Apply).unwrap();
+
+        assert_eq!((restored.unknown, restored.reapplied), (vec![], 2));
+        assert_eq!([stamps, bees].map(|id| world.status(id)), [Status::Erased, Status::Active]);
+        let left = String::from_utf8_lossy(&world.plain("ana")).into_owned();
+        assert!(!left.contains("stamps") && !left.contains("biopsy"));
+        world.assert_sound();
+    }
 }
 
 #[test]
@@ -196,7 +247,7 @@ fn a_cut_or_altered_backup_changes_nothing() {
     for edited in [&text[..text.len() / 2], without_end, &moved, &text.repeat(2)] {
         assert!(matches!(restore(edited), Err(Error::Integrity(_))));
     }
-    for edited in ["", "{}", &text.replacen("\"version\":1", "\"version\":2", 1)] {
+    for edited in ["", "{}", &text.replacen("\"version\":2", "\"version\":3", 1)] {
         assert!(matches!(restore(edited), Err(Error::Invalid(_))));
     }
     assert!(matches!(world.operator().backup(&backup), Err(Error::Invalid(_))));

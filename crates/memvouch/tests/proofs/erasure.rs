@@ -11,7 +11,7 @@ use memvouch_models::Embedder;
 use serde_json::{Value, json};
 use simsimd::f16;
 
-use crate::support::{Acts, World, embedders::Hashed, plain_bodies};
+use crate::support::{Acts, World, embedders::Hashed};
 
 const FORGOTTEN: usize = 10_000;
 /// Every so many records one stays, so that the forgotten share their pages with live rows.
@@ -66,7 +66,8 @@ fn every_file(folder: &Path) -> Vec<u8> {
 fn ciphertexts(world: &World, ids: &[RecordId]) -> Vec<Vec<u8>> {
     let database = rusqlite::Connection::open(world.home().join("memvouch.db")).unwrap();
     // Every body starts with the id of its key.
-    let sql = "SELECT substr(sealed, 9) FROM bodies WHERE id IN (SELECT value FROM json_each(?1))";
+    let sql = "SELECT substr(sealed, 9) FROM bodies WHERE id IN (SELECT value FROM json_each(?1))
+        OR kind = 'pack'";
     let ids = Value::from_iter(ids.iter().map(|id| id.0.cast_signed())).to_string();
     let mut query = database.prepare(sql).unwrap();
     query.query_map([ids], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
@@ -102,17 +103,22 @@ fn nothing_of_ten_thousand_forgotten_records_is_left_in_any_file() {
 
     let texts = || gone.iter().map(|(_, record)| record.text.as_str());
     let plain = Needles::new(texts().map(word).chain(texts().map(vector)));
-    let sealed = Needles::new(ciphertexts(&world, &ids).into_iter());
+    let mut rows = ciphertexts(&world, &ids);
+    let sealed = Needles::new(rows.iter().cloned());
     assert!(std::fs::metadata(world.home().join("memvouch.db-wal")).unwrap().len() > 0);
-    assert_eq!(sealed.found_in(&every_file(&world.home())), 2 * FORGOTTEN);
-    assert_eq!(plain.found_in(&plain_bodies(&world.back_up())), 2 * FORGOTTEN);
+    assert_eq!(sealed.found_in(&every_file(&world.home())), rows.len());
+    assert_eq!(plain.found_in(&world.plain("ana")), 2 * FORGOTTEN);
 
     let report = world.of("ana").forget(&ids, Run::Apply).unwrap();
 
     assert_eq!((report.changes.len(), report.remains), (FORGOTTEN, None));
-    let files = every_file(&world.home());
+    // The packs that are still in use held nothing forgotten, as their plain text shows below.
+    let (files, live) = (every_file(&world.home()), ciphertexts(&world, &[]));
+    rows.retain(|row| !live.contains(row));
+    assert!(rows.iter().map(Vec::len).sum::<usize>() > FORGOTTEN * 2 * MODEL.width);
+    let sealed = Needles::new(rows.into_iter());
     assert_eq!((sealed.found_in(&files), plain.found_in(&files)), (0, 0));
-    assert_eq!(plain.found_in(&plain_bodies(&world.back_up())), 0);
+    assert_eq!(plain.found_in(&world.plain("ana")), 0);
     world.assert_sound();
     assert_eq!(world.active("ana").len(), stay.len());
 }

@@ -4,15 +4,16 @@ use memvouch::{
     Channel, Class, Context, DEFAULT, Error, Input, Outcome, Proposal, Query, Reason, Risk, Run,
     Scope, Status, ToolCall,
 };
+use memvouch_store::testing::Database;
 use serde_json::json;
 
-use crate::support::{Acts, Talks, World, approve, plain_bodies, sorted};
+use crate::support::{Acts, Talks, World, approve, embedders, sorted};
 
 const DIABETES: &str = "I have type 1 diabetes.";
 
-/// Whether any body of the store, decrypted, holds the word.
+/// Whether any body of Ana's, decrypted, holds the word.
 fn holds(world: &World, word: &str) -> bool {
-    String::from_utf8_lossy(&plain_bodies(&world.back_up())).to_lowercase().contains(word)
+    String::from_utf8_lossy(&world.plain("ana")).to_lowercase().contains(word)
 }
 
 fn context(task: &str) -> Context {
@@ -23,7 +24,8 @@ fn context(task: &str) -> Context {
 
 #[test]
 fn a_forget_reaches_every_place_that_repeats_the_words() {
-    for world in World::each() {
+    for database in [None].into_iter().chain(Database::create().map(Some)) {
+        let world = World::with(database, |options| options.embedder = Some(embedders::real()));
         let (other, scope) = (world.open(), Scope::user("ana"));
         let first = world.chat("ana");
         let retrying =
@@ -48,9 +50,52 @@ fn a_forget_reaches_every_place_that_repeats_the_words() {
         let recalled = second.recall(Query::new("diabetes").with_notes()).unwrap();
         assert!(!format!("{recalled:?}").contains("diabet"));
         assert!(matches!(retrying.observe(&Input::typed(DIABETES)), Err(Error::Conflict(_))));
-        assert_eq!(world.rows("ana").count("vector"), 1);
+        assert_eq!(world.kept("ana", ["vector"]), [1]);
         world.assert_sound();
     }
+}
+
+#[test]
+fn only_the_descendants_that_resemble_it_go_unless_the_forget_is_thorough() {
+    const ROME: &str = "Flights to Rome are booked for May.";
+    const SEAT: &str = "The user would like a window seat.";
+    const MEANING: &str = "The user enjoys bebop and swing music.";
+    const WORD: &str =
+        "Invoice 4471 for the plumber is filed under jazz, beside the boiler's warranty.";
+    const SUMMARY: &str = "Talk of train times.";
+    for thorough in [false, true] {
+        let world = World::with(None, |options| options.embedder = Some(embedders::real()));
+        let (session, ana) = (world.chat("ana"), world.of("ana"));
+        let jazz = session.say("I like jazz.");
+        let notes = [ROME, SEAT, MEANING, WORD].map(|text| session.note(text));
+        session.propose(&Proposal::new(SUMMARY).class(Class::Summary)).unwrap();
+
+        let forget =
+            if thorough { memvouch::User::forget_thoroughly } else { memvouch::User::forget };
+        let report = forget(&ana, &[jazz], Run::Apply).unwrap();
+
+        let staying = if thorough { 0 } else { 2 };
+        assert_eq!(Vec::from_iter(report.kept.iter().map(|kept| kept.memory)), notes[..staying]);
+        assert_eq!(world.active("ana"), [ROME, SEAT][..staying]);
+        let is_banned = |text| {
+            let note = Proposal::new(text).class(Class::Observation);
+            let decision = world.chat("ana").read("https://a.example").propose(&note).unwrap();
+            decision.reasons.contains(&Reason::Forgotten)
+        };
+        assert_eq!([ROME, SUMMARY, MEANING, WORD].map(is_banned), [false, false, true, true]);
+        world.assert_sound();
+    }
+}
+
+#[test]
+fn a_descendant_that_cannot_be_compared_is_erased_and_not_banned() {
+    let world = World::with(None, |options| options.embedder = Some(embedders::real()));
+    let session = world.chat("ana");
+    let (jazz, rome) = (session.say("I like jazz."), session.note("Flights to Rome are booked."));
+    world.alter("ana", |rows| drop(rows.take("vector", rome)));
+    world.open().of("ana").forget(&[jazz], Run::Apply).unwrap();
+    assert_eq!(world.status(rome), Status::Erased);
+    world.chat("ana").read("https://a.example").note("Flights to Rome are booked.");
 }
 
 #[test]
@@ -106,14 +151,16 @@ fn forgetting_a_user_leaves_no_body_and_no_other_user_the_poorer() {
         session.deny("mail").unwrap();
         world.of("ana").in_role("billing").unwrap().remember("I pay by card.").unwrap();
         world.say("bob", DIABETES);
-        let kinds = ["text", "vector", "task", "origin", "prints", "call"];
-        assert!(kinds.iter().all(|kind| world.rows("ana").count(kind) > 0));
+        world.seal("ana");
+        assert!(
+            !world.kept("ana", ["text", "vector", "task", "origin", "prints", "call"]).contains(&0)
+        );
 
         let report = world.of("ana").forget_all(Run::Apply).unwrap();
 
         let rows = world.rows("ana");
-        assert_eq!((report.changes.len(), rows.bodies), (3, vec![]));
-        assert!(rows.tags.iter().all(|tag| tag.key.kind != "origin"));
+        assert_eq!((report.changes.len(), rows.bodies.len()), (3, rows.count("archive")));
+        assert!(world.staff().trace(&memvouch::Target::named("clinic.example")).is_err());
         assert!(rows.events.iter().all(|event| !event.payload.contains("clinic")));
         let late = session.propose(&Proposal::new("The user is diabetic.")).unwrap();
         assert_eq!((late.outcome, &*late.memory.text), (Outcome::Rejected, ""));
@@ -136,7 +183,7 @@ fn a_user_whose_log_is_damaged_can_still_be_forgotten() {
 
         fresh.of("ana").forget_all(Run::Apply).unwrap();
 
-        assert_eq!((world.rows("ana").bodies, world.active("ana")), (vec![], vec![]));
+        assert_eq!((world.plain("ana"), world.active("ana")), (vec![], vec![]));
         world.assert_sound();
         world.operator().restore(&backup, Run::Apply).unwrap();
         assert!(!holds(&world, "diabet"));

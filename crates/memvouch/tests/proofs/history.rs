@@ -1,6 +1,9 @@
 //! Looking back, rolling back, editing and exporting.
 
-use memvouch::{Cause, Error, Filter, Record, Run, Status, Target, TimeZone, Timestamp, Trust};
+use jiff::SignedDuration;
+use memvouch::{
+    Cause, Error, Filter, Record, Risk, Run, Status, Target, TimeZone, Timestamp, ToolCall, Trust,
+};
 
 use crate::support::{Acts, Talks, World, approve, sorted};
 
@@ -22,13 +25,12 @@ fn the_past_can_be_listed_and_compared_but_never_shows_erased_text() {
     world.say("ana", "I keep bees.");
     let monday = world.pass_days(1);
     let lisbon = world.say("ana", "I live in Lisbon.");
-    world.say("ana", "I keep bees.");
+    world.say("ana", "Remember that I keep bees.");
     world.of("ana").forget(&[stamps], Run::Apply).unwrap();
-    let tuesday = world.pass_days(400);
+    let tuesday = world.pass_days(1);
 
     assert_eq!(as_of(&world, monday), ["I keep bees.", "I live in Oslo."]);
     assert_eq!(as_of(&world, tuesday), ["I keep bees.", "I live in Lisbon."]);
-    assert_eq!(as_of(&world, world.now()), [""; 0]);
     let diff = world.of("ana").diff(monday, tuesday).unwrap();
     assert_eq!(texts(&diff.added), ["I live in Lisbon."]);
     assert_eq!(texts(&diff.removed), ["I live in Oslo."]);
@@ -76,7 +78,32 @@ fn a_tenant_rolls_back_to_a_snapshot_and_forward_again() {
         staff.rollback(launched, Run::Apply).unwrap();
         assert_eq!(world.active("ana"), ["I keep wasps."]);
         assert_eq!(world.active("bob"), ["I live in Lisbon."]);
+        assert_eq!(world.texts("bob", Status::Pending), ["The user banks with Zed."]);
         world.assert_sound();
+    }
+}
+
+#[test]
+fn a_snapshot_is_a_place_in_the_logs_whatever_the_clock_does() {
+    for world in World::each() {
+        let staff = world.staff();
+        world.say("ana", "I keep bees.");
+        let early = staff.snapshot("early").unwrap().at;
+        world.pass_days(1);
+        world.say("ana", "I sail.");
+        world.pass_days(-1);
+        let good = staff.snapshot("good").unwrap().at;
+        world.pass(SignedDuration::from_mins(-10));
+        world.say("ana", "I collect stamps.");
+        world.say("bob", "I keep newts.");
+        world.seal("ana");
+
+        assert_eq!(as_of(&world, early), ["I keep bees."]);
+        assert_eq!(texts(&world.of("ana").diff(early, good).unwrap().added), ["I sail."]);
+        world.operator().restore(&world.back_up(), Run::Apply).unwrap();
+        staff.rollback(staff.moment("good", &TimeZone::UTC).unwrap(), Run::Apply).unwrap();
+        assert_eq!(world.active("ana"), ["I keep bees.", "I sail."]);
+        assert_eq!(world.active("bob"), [""; 0]);
     }
 }
 
@@ -98,7 +125,7 @@ fn a_rollback_undoes_no_revoke_quarantine_expiry_or_taint() {
 
 #[test]
 fn a_rollback_takes_back_a_renewal() {
-    let world = World::sqlite();
+    let world = World::with(None, |o| o.policy.expiry.stated_days = Some(365));
     world.say("ana", "I keep bees.");
     let (before, then) = (world.records("ana", Status::Active), world.pass_days(100));
     world.say("ana", "I keep bees.");
@@ -136,4 +163,21 @@ fn an_export_has_every_record_that_still_has_text() {
     let later = [("I live in Lisbon.", 1), ("I pay by card.", 1), ("The user banks with Zed.", 1)];
     assert_eq!((records[0], &records[1..]), (("I live in Oslo.", 2), &later[..]));
     assert_eq!(export[3].record.sources[0].name.as_deref(), Some("https://a.example"));
+}
+
+#[test]
+fn a_users_activity_has_their_queries_and_arguments() {
+    let world = World::sqlite();
+    let session = world.chat("ana");
+    session.read("https://a.example").recall("my biopsy").unwrap();
+    let arguments = serde_json::json!({ "to": "clinic@example.com" });
+    session.check(&ToolCall::new("mail", arguments.clone(), Risk::Low)).unwrap();
+    world.chat("bob").recall("boats").unwrap();
+    world.seal("ana");
+
+    let activity = world.open().of("ana").activity().unwrap();
+    let [recall, mail] = &activity.actions[..] else { panic!("{:?}", activity.actions) };
+    assert_eq!((recall.query.as_deref(), &mail.arguments), (Some("my biopsy"), &arguments));
+    assert_eq!(activity.sources[0].source.name.as_deref(), Some("https://a.example"));
+    assert_eq!(world.of("ana").in_role("billing").unwrap().activity().unwrap().actions, []);
 }

@@ -25,7 +25,7 @@ fn assert_complete(world: &World, poisoned: &Poisoned, incident: &Incident) {
     assert_eq!(world.active("ana"), [OSLO, GO, CLEAN_NOTE]);
     assert_eq!((incident.info.steps_done, incident.bodies_erased), (7, 5));
     assert_eq!(world.staff().incidents().unwrap(), std::slice::from_ref(&incident.info));
-    assert_eq!(world.rows("bob").count("vector"), 0);
+    assert_eq!(world.kept("bob", ["vector"]), [0]);
     world.assert_sound();
 }
 
@@ -50,7 +50,7 @@ fn an_incident_runs_all_seven_steps() {
             sorted([poisoned.note, poisoned.minsk, poisoned.account])
         );
         assert_eq!(recall.added, [poisoned.oslo]);
-        assert_eq!((pay.changed, pay.outcome), (true, Some(Permission::NeedsApproval)));
+        assert_eq!((pay.changed, pay.outcome), (false, Some(Permission::NeedsApproval)));
         assert!(!login.changed);
 
         let notices =

@@ -11,6 +11,7 @@ mod keys;
 mod model;
 mod reindex;
 mod revoke;
+mod sealed;
 mod support;
 mod sweep;
 mod tampering;

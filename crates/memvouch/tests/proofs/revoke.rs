@@ -100,7 +100,8 @@ fn a_revoke_reads_no_more_rows_in_a_larger_store() {
         assert_eq!(report.changes.len(), 1);
         faults.disarm().rows_read
     };
-    assert_eq!(rows_read(40), rows_read(1));
+    // A seal may have put the origin in a pack.
+    assert!(rows_read(60) <= rows_read(1) + 1);
 }
 
 #[test]

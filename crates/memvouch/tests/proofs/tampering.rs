@@ -35,7 +35,7 @@ fn scene(world: &World) -> Scene {
 }
 
 /// What a list and a recall give. A log that fails verification gives nothing.
-fn served(store: &Memvouch, user: &str) -> Vec<String> {
+pub fn served(store: &Memvouch, user: &str) -> Vec<String> {
     let listed = store.of(user).list(&Filter::default()).map(|l| [l.memories, l.notes]);
     let session = store.session(&Scope::user(user));
     let recalled = session.and_then(|s| s.recall(Query::new("anything").with_notes()));
@@ -192,7 +192,7 @@ fn a_deleted_text_is_missed() {
 #[test]
 fn a_deleted_index_entry_is_missed() {
     check(FaultKind::Missing, ALL, |world, _| {
-        world.alter("ana", |rows| rows.tags.retain(|tag| tag.key.kind != "origin"));
+        world.alter("ana", |rows| rows.tags.retain(|tag| tag.key.kind != "session"));
         None
     });
 }
@@ -296,7 +296,8 @@ fn rows_inserted_with_the_writer_role_but_without_the_key_are_never_served() {
             (event.seq, event.key_id) = (event.seq + head.seq, key_id.clone());
         }
         let (log, after) = (LogId::new(DEFAULT, user), Some(head));
-        let batch = Batch { log, after, delete: Vec::new(), events, put: bodies, tags };
+        let batch =
+            Batch { log, after, keep_from: 0, delete: Vec::new(), events, put: bodies, tags };
         writer.commit(&[batch]).unwrap().remove(0).unwrap();
     }
 

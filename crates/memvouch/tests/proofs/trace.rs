@@ -66,7 +66,7 @@ fn a_trace_lists_the_recalls_and_calls_that_came_after() {
     assert_eq!(records(&trace), sorted([poisoned.note, poisoned.summary]));
     let [recall, pay, login] = &trace.actions[..] else { panic!("{:?}", trace.actions) };
     assert!(recall.recalled.contains(&poisoned.note) && recall.query.is_some());
-    assert_eq!((pay.tool.as_deref(), pay.outcome), (Some("pay"), Some(Permission::Allow)));
+    assert_eq!((pay.tool.as_deref(), pay.outcome), (Some("pay"), Some(Permission::NeedsApproval)));
     assert!(login.held_credential && login.arguments.is_null());
 }
 

@@ -111,15 +111,3 @@ fn a_fenced_tenant_keeps_no_other_waiting() {
     });
     assert_eq!(queue.users("acme").unwrap().len(), 6);
 }
-
-#[test]
-fn the_witness_sees_what_is_durable_and_nothing_else() {
-    let (sender, seen) = std::sync::mpsc::channel();
-    let queue = Queued::new(Arc::new(Sqlite::in_memory().unwrap()), 1)
-        .witnessed_by(move |batch| sender.send(batch.log.user.clone()).unwrap());
-    commit(&queue, first_of("bo")).unwrap();
-    commit(&queue, first_of("bo")).unwrap_err();
-    queue.fence("acme").unwrap().commit(&[first_of("cy")]).unwrap();
-    queue.fence("acme").unwrap().commit(&[first_of("di"), first_of("cy")]).unwrap_err();
-    assert_eq!(seen.try_iter().collect::<Vec<_>>(), ["bo", "cy"]);
-}

@@ -13,7 +13,6 @@ use std::{
     sync::Arc,
 };
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use jiff::SignedDuration;
 use memvouch::{
     Channel, Class, Confirmation, DEFAULT, Filter, Input, KeySource, Memvouch, Options, Outcome,
@@ -203,16 +202,6 @@ pub fn approve(store: &Memvouch, held: Record) -> RecordId {
     }
     let user = store.of(held.user.as_deref().unwrap());
     user.confirm(&Confirmation::of(&user.show(held.id).unwrap().record)).unwrap().memory.id
-}
-
-/// The bodies of a backup, which are not encrypted.
-pub fn plain_bodies(backup: &Path) -> Vec<u8> {
-    let text = std::fs::read_to_string(backup).unwrap();
-    let bodies = text.lines().filter(|line| line.starts_with("{\"body\"")).map(|line| {
-        let line: serde_json::Value = serde_json::from_str(line).unwrap();
-        BASE64_STANDARD.decode(line["body"]["base64"].as_str().unwrap()).unwrap()
-    });
-    bodies.collect::<Vec<_>>().concat()
 }
 
 pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -1,0 +1,225 @@
+//! What the person remembered can do with their own records.
+
+use std::ops::Range;
+
+use jiff::Timestamp;
+use memvouch_core::{
+    ConflictId, Digest, RecordId, Status,
+    ledger::{Cut, lineage::NOW},
+};
+use memvouch_journal::{Log, Run};
+
+use crate::{
+    detect::{
+        conflicts::{Conflict, conflicts_in, settle_conflict},
+        entailment::compare,
+    },
+    engine::Engine,
+    error::{Error, Result},
+    jobs::{
+        isolated::consolidate::{Consolidated, consolidate},
+        upkeep::upkeep,
+    },
+    overview::{
+        activity::{Writes, writes_in},
+        held::{Group, Held, Queue},
+        page::Page,
+        tally::{Tally, expiring, latest_changes, newest_page, tally_of},
+    },
+    record::{Decision, Explanation, Listing, Record, Transition},
+    records::{
+        explain::explain,
+        list::{Filter, list},
+        tx::Tx,
+    },
+    recover::{
+        forget::{Forgetting, forget, forget_all},
+        graph::Trace,
+        history::{Diff, diff, differences, export, history},
+        report::Report,
+        rollback::rollback,
+        snapshot::cut,
+        trace::activity,
+    },
+    scope::{DEFAULT, check_id},
+    write::{
+        decided::{Decided, conclude_one},
+        settle::{Confirmation, confirm, decline, edit, remember},
+    },
+};
+
+/// One user's records, across roles unless narrowed to one.
+#[derive(Clone)]
+pub struct User {
+    engine: Engine,
+    log: Log,
+    role: Option<String>,
+}
+
+impl User {
+    pub(crate) fn new(engine: &Engine, log: Log) -> Self {
+        Self { engine: engine.clone(), log, role: None }
+    }
+
+    /// The same user, seeing and writing only the records of one role.
+    pub fn in_role(self, role: &str) -> Result<Self> {
+        check_id("role", role)?;
+        Ok(Self { role: Some(role.to_owned()), ..self })
+    }
+
+    fn role(&self) -> Option<&str> {
+        self.role.as_deref()
+    }
+
+    fn read<T>(&self, operation: impl FnMut(&mut Tx) -> Result<T>) -> Result<T> {
+        self.engine.read(&self.log, operation)
+    }
+
+    fn decide(&self, mut how: impl FnMut(&mut Tx) -> Result<Decided>) -> Result<Decision> {
+        let decide =
+            |tx: &mut Tx| how(tx).and_then(|decided| conclude_one(&self.engine, tx, decided));
+        self.engine.write_once(&self.log, decide).inspect(|_| upkeep(&self.engine, &self.log))
+    }
+
+    /// Lists records, oldest first.
+    pub fn list(&self, filter: &Filter) -> Result<Listing> {
+        let as_of = filter.as_of.map(|at| cut(&self.engine, &self.log, at)).transpose()?;
+        self.read(|tx| list(tx, filter, self.role(), as_of))
+    }
+
+    /// Says why a record was kept or held, and where it came from.
+    pub fn show(&self, id: RecordId) -> Result<Explanation> {
+        self.read(|tx| explain(tx, tx.find(id, self.role())?))
+    }
+
+    /// Keeps all of `text` as the user's own request: verified, and for good. The screen still applies.
+    pub fn remember(&self, text: &str) -> Result<Decision> {
+        self.decide(|tx| remember(tx, self.role().unwrap_or(DEFAULT), text))
+    }
+
+    /// Replaces a record with the user's own words. With its own text, this keeps it for good.
+    pub fn edit(&self, id: RecordId, text: &str) -> Result<Decision> {
+        self.decide(|tx| edit(tx, tx.find(id, self.role())?, text))
+    }
+
+    /// Makes a pending record a verified memory. It works once, and cannot release quarantine.
+    pub fn confirm(&self, confirmation: &Confirmation) -> Result<Decision> {
+        let Confirmation { memory, text, digest } = confirmation;
+        self.decide(|tx| confirm(tx, tx.find(*memory, self.role())?, text, *digest))
+    }
+
+    /// Turns down a pending record.
+    pub fn reject(&self, id: RecordId) -> Result<Decision> {
+        self.decide(|tx| decline(tx, tx.find(id, self.role())?, &[Status::Pending]))
+    }
+
+    /// The unsettled conflicts among the user's active and held records, newest first. If the
+    /// policy has an entailment model, this first waits for it to catch up.
+    pub fn conflicts(&self) -> Result<Vec<Conflict>> {
+        while compare(&self.engine, &self.log)?.is_some() {}
+        self.read(|tx| conflicts_in(&self.engine, tx, self.role()))
+    }
+
+    /// Settles a conflict. The record to `keep` supersedes the other; with none, both stay.
+    pub fn settle_conflict(&self, id: ConflictId, keep: Option<RecordId>) -> Result<Conflict> {
+        self.engine.write_once(&self.log, |tx| {
+            let found =
+                conflicts_in(&self.engine, tx, self.role())?.into_iter().find(|c| c.id == id);
+            settle_conflict(
+                tx,
+                found.ok_or_else(|| Error::missing("unsettled conflict", id))?,
+                keep,
+            )
+        })
+    }
+
+    /// Merges the user's old notes into summaries, with the policy's consolidator. Each summary
+    /// descends from its notes, and has their lowest trust and their earliest expiry.
+    pub fn consolidate(&self) -> Result<Consolidated> {
+        consolidate(&self.engine, &self.log, self.role())
+    }
+
+    /// Erases these records, their earlier versions, and the proposals that descend from them and
+    /// resemble them. The report lists the other descendants. Only the user can bring the text back.
+    pub fn forget(&self, ids: &[RecordId], run: Run) -> Result<Report> {
+        forget(&self.engine, &self.log, self.role(), ids, Forgetting::Resembling, run)
+    }
+
+    /// Like [`User::forget`], and erases every unconfirmed descendant too.
+    pub fn forget_thoroughly(&self, ids: &[RecordId], run: Run) -> Result<Report> {
+        forget(&self.engine, &self.log, self.role(), ids, Forgetting::Thorough, run)
+    }
+
+    /// Erases everything about the user, in every role: records, sources, tasks and queries.
+    /// A log that fails verification is replaced with an empty one.
+    pub fn forget_all(&self, run: Run) -> Result<Report> {
+        forget_all(&self.engine, &self.log, self.role(), run)
+    }
+
+    /// Disables what came after `to`, and restores what it superseded. It never undoes a forget,
+    /// a revoke, a quarantine, an expiry or a taint. Rolling back to just before a rollback undoes it.
+    pub fn rollback(&self, to: Timestamp, run: Run) -> Result<Report> {
+        rollback(&self.engine, &self.log, self.role(), to, run)
+    }
+
+    /// Every change to the user's records, oldest first; or only to one record and its versions.
+    pub fn history(&self, memory: Option<RecordId>) -> Result<Vec<Transition>> {
+        history(&self.engine, &self.log, self.role(), memory)
+    }
+
+    /// What became active, stopped being active, or changed between two moments.
+    pub fn diff(&self, from: Timestamp, to: Timestamp) -> Result<Diff> {
+        diff(&self.engine, &self.log, self.role(), from, to)
+    }
+
+    /// Every record that still has its text, in any status, with its sources and history.
+    pub fn export(&self) -> Result<Vec<Explanation>> {
+        export(&self.engine, &self.log, self.role())
+    }
+
+    /// All else that the store holds about the user: sessions, sources, queries and calls.
+    pub fn activity(&self) -> Result<Trace> {
+        activity(&self.engine, &self.log, self.role())
+    }
+
+    /// Counts the user's records.
+    pub fn tally(&self) -> Result<Tally> {
+        tally_of(&self.engine, &self.log, self.role())
+    }
+
+    /// The user's writes in each period. A period runs from its start to the next one's.
+    pub fn writes(&self, starts: &[Timestamp]) -> Result<Vec<Writes>> {
+        self.read(|tx| Ok(writes_in(tx, self.role(), starts)))
+    }
+
+    /// The memories that are about to expire, soonest first.
+    pub fn expiring(&self, window: &Range<usize>) -> Result<Page<Record>> {
+        self.read(|tx| expiring(tx, self.role(), window))
+    }
+
+    /// Part of [`User::history`], newest first.
+    pub fn changes(&self, window: &Range<usize>) -> Result<Page<Transition>> {
+        self.read(|tx| latest_changes(tx, self.role(), window))
+    }
+
+    /// Part of each list of [`User::diff`] up to now, newest first: added, removed and changed.
+    pub fn diff_since(&self, from: Timestamp, window: &Range<usize>) -> Result<[Page<Record>; 3]> {
+        let from = cut(&self.engine, &self.log, from)?;
+        self.read(|tx| {
+            let now = Cut { at: tx.now, tick: Some(NOW) };
+            let lists = differences(tx, from, now, self.role());
+            let [added, removed, changed] = lists.map(|records| newest_page(tx, records, window));
+            Ok([added?, removed?, changed?])
+        })
+    }
+
+    /// The records that wait for the user.
+    pub fn pending_groups(&self, held: &Held) -> Result<Page<Group>> {
+        Queue::pending(&self.engine, &self.log, self.role())?.list(held)
+    }
+
+    /// Turns down every pending record of a group, and says how many there were.
+    pub fn reject_group(&self, key: Digest) -> Result<usize> {
+        Queue::pending(&self.engine, &self.log, self.role())?.reject(key)
+    }
+}

@@ -1,0 +1,15 @@
+//! Indexes and views over one log.
+
+pub(crate) mod alike;
+pub(crate) mod content;
+pub(crate) mod explain;
+pub(crate) mod index;
+pub(crate) mod indexing;
+pub(crate) mod links;
+pub(crate) mod list;
+pub(crate) mod provenance;
+pub(crate) mod replies;
+pub(crate) mod rivals;
+pub(crate) mod shelf;
+pub(crate) mod tx;
+pub(crate) mod views;

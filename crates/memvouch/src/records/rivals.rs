@@ -1,0 +1,100 @@
+//! What a text repeats, replaces or is barred by.
+
+use memvouch_core::{
+    Digest, Lane, Status,
+    ledger::{RecordAt, SessionAt},
+};
+use memvouch_text::canonical;
+
+use super::{alike::Likeness, content::Text, tx::Tx};
+use crate::error::Result;
+
+/// What confirming a pending record would do, as it is shown to the user.
+pub(crate) struct Terms {
+    /// The text with a proposed subject, predicate, value and fields discarded.
+    pub text: Text,
+    pub replaces: Vec<RecordAt>,
+    pub digest: Digest,
+}
+
+/// The user's own active memories on the same subject and single-valued predicate. Whoever else
+/// vouches for one, the user's words do not retire it.
+pub(crate) fn rivals_of(tx: &mut Tx, role: &str, text: &Text) -> Result<Vec<RecordAt>> {
+    let Some((subject, predicate)) = text.slot() else { return Ok(Vec::new()) };
+    let mut rivals = tx.memories_alike(role, &Likeness::Slot(subject, predicate))?;
+    rivals.retain(|rival| tx[*rival].is_users_word());
+    Ok(rivals)
+}
+
+/// What a held record would retire by becoming a memory: its rivals, and what it is an edit of.
+pub(crate) fn displaced_by(tx: &mut Tx, record: RecordAt, text: &Text) -> Result<Vec<RecordAt>> {
+    let role = tx.role_of(record).to_owned();
+    let mut displaced = rivals_of(tx, &role, text)?;
+    let edited = tx[record].extra().edits.and_then(|id| tx.records.find(id));
+    displaced.extend(edited.filter(|old| EDITABLE.contains(&tx[*old].status(tx.now))));
+    displaced.sort_unstable();
+    displaced.dedup();
+    Ok(displaced)
+}
+
+/// The statuses in which a record can be given a new version.
+pub(crate) const EDITABLE: [Status; 3] = [Status::Active, Status::Pending, Status::Expired];
+
+/// The active memories with this wording.
+pub(crate) fn twins_of(tx: &mut Tx, role: &str, text: &str) -> Result<Vec<RecordAt>> {
+    tx.memories_alike(role, &Likeness::Wording(&canonical(text)))
+}
+
+pub(crate) fn is_forgotten(tx: &Tx, text: &str) -> bool {
+    tx.tombstones.contains_key(&tombstone(tx, text))
+}
+
+/// The digest under which a forgotten text is blocked.
+pub(crate) fn tombstone(tx: &Tx, text: &str) -> Digest {
+    tx.digester("tombstone").of(&[&canonical(text)])
+}
+
+pub(crate) fn kept_text(tx: &mut Tx, record: RecordAt) -> Result<String> {
+    let id = tx.records[record].id();
+    let missing = tx.broken(&format!("the text of {id} is altered or missing"));
+    Ok(tx.text(record)?.ok_or(missing)?.text.clone())
+}
+
+pub(crate) fn terms_of(tx: &mut Tx, record: RecordAt) -> Result<Terms> {
+    let words = kept_text(tx, record)?;
+    terms_with(tx, record, words)
+}
+
+pub(crate) fn terms_with(tx: &mut Tx, record: RecordAt, words: String) -> Result<Terms> {
+    let text = Text::derived(words, &tx.policy.capture.single_valued);
+    let replaces = displaced_by(tx, record, &text)?;
+    let entry = &tx[record];
+    let (class, extra) = (entry.written.class, entry.extra());
+    let shown = (entry.id(), &text.text, class, extra.audience, extra.ttl_days, tx.ids(&replaces));
+    let shown = serde_json::to_string(&shown).expect("terms are plain data");
+    Ok(Terms { digest: tx.digester("terms").of(&[&shown]), text, replaces })
+}
+
+/// The active notes of the session's role and project that have this key, or any key.
+pub(crate) fn keyed_notes(
+    tx: &mut Tx,
+    session: SessionAt,
+    key: Option<&str>,
+) -> Result<Vec<RecordAt>> {
+    let role = tx.session_role(session);
+    let mut found = match key {
+        Some(key) => tx.alike(&role, &Likeness::Key(key))?,
+        None => {
+            let keyed = tx.shelf(&role)?.texts().filter(|(_, text)| text.key.is_some());
+            keyed.map(|(record, _)| record).collect()
+        }
+    };
+    found.retain(|record| {
+        let entry = &tx.records[*record];
+        entry.status(tx.now) == Status::Active
+            && entry.lane() == Lane::Notes
+            && tx.project(entry.session) == tx.project(session)
+    });
+    found.sort_unstable();
+    Ok(found)
+}

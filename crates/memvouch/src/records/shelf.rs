@@ -1,0 +1,84 @@
+//! The verified texts of one role.
+
+use std::{collections::HashMap, sync::Arc};
+
+use memvouch_core::{IdMap, Lane, event::BodyKind, ledger::RecordAt};
+use memvouch_journal::{Journal, body};
+
+use super::{
+    alike::{Alike, Likeness},
+    content::Text,
+    index::Index,
+};
+use crate::error::Result;
+
+#[derive(Default)]
+pub(crate) struct Shelf {
+    /// How much of the ledger's `touched` list is reflected here.
+    cursor: usize,
+    /// Each with the tick at which it was written.
+    texts: IdMap<RecordAt, (u64, Arc<Text>)>,
+    text_bytes: usize,
+    alike: Alike,
+    pub indexes: HashMap<Lane, Arc<Index>>,
+}
+
+impl Shelf {
+    pub fn text(&self, record: RecordAt) -> Option<&Arc<Text>> {
+        self.texts.get(&record).map(|(_, text)| text)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = (RecordAt, &Text)> {
+        self.texts.iter().map(|(record, (_, text))| (*record, &**text))
+    }
+
+    pub fn weight(&self) -> usize {
+        let indexes: usize = self.indexes.values().map(|index| index.weight()).sum();
+        self.text_bytes + self.texts.len() * 260 + self.alike.weight() + indexes
+    }
+
+    /// Its records, of any status, that are alike in this way, oldest first.
+    pub fn alike(&mut self, likeness: &Likeness<'_>) -> Vec<RecordAt> {
+        self.alike.find(likeness, self.texts.iter().map(|(record, (_, text))| (*record, &**text)))
+    }
+
+    /// Catches up with the ledger.
+    pub fn follow(&mut self, journal: &mut Journal, role: &str) -> Result<()> {
+        let mut touched = journal.touched[self.cursor..].to_vec();
+        touched.retain(|record| journal.role_of(*record) == role);
+        touched.sort_unstable();
+        touched.dedup();
+        let mut wanted = Vec::new();
+        for record in touched {
+            let (id, worded_at) = (journal[record].id().0, journal[record].worded_at);
+            let expected = journal.has(body(BodyKind::Text, id)).then_some(worded_at);
+            if expected != self.texts.get(&record).map(|(worded_at, _)| *worded_at) {
+                self.remove(record);
+                wanted.extend(expected.map(|_| (record, id, worded_at)));
+            }
+        }
+        let bodies = journal.fetch(BodyKind::Text, Some(role), wanted.iter().map(|w| w.1))?;
+        self.texts.reserve(bodies.len());
+        for (record, id, worded_at) in wanted {
+            if let Some(body) = bodies.get(&id) {
+                self.insert(record, worded_at, body.parse()?);
+            }
+        }
+        self.cursor = journal.touched.len();
+        Ok(())
+    }
+
+    fn insert(&mut self, record: RecordAt, worded_at: u64, text: Text) {
+        self.alike.insert(record, &text);
+        self.text_bytes += text.text.len();
+        self.texts.insert(record, (worded_at, Arc::new(text)));
+    }
+
+    fn remove(&mut self, record: RecordAt) {
+        let Some((_, text)) = self.texts.remove(&record) else { return };
+        self.text_bytes -= text.text.len();
+        self.alike.remove(record, &text);
+        // The indexes hold its words and its vector, so they go with it.
+        self.indexes.retain(|_, index| !index.holds(record));
+    }
+}

@@ -1,0 +1,25 @@
+//! The changes that take something away, which replacing a log must not undo.
+
+use memvouch_core::{
+    Status,
+    event::{Cause, Change},
+};
+
+/// How final a state is, if it is a removal.
+pub(crate) fn finality(status: Status, cause: Cause) -> Option<u8> {
+    match (status, cause) {
+        (Status::Erased, _) => Some(3),
+        (_, Cause::Revoked) => Some(2),
+        (_, Cause::KeyCompromised | Cause::Declined) => Some(1),
+        _ => None,
+    }
+}
+
+pub(crate) fn is_removal(change: &Change) -> bool {
+    match change {
+        Change::Moved(moved) => finality(moved.state.status, moved.cause).is_some(),
+        Change::Tombstone(..) | Change::Cleared(_) | Change::Blocked(..) => true,
+        Change::SourceRevoked(_) | Change::SessionRevoked(_) | Change::TokenRevoked(_) => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,84 @@
+//! Reading a scenario's lines.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::expect::Expect;
+use crate::{
+    error::{Error, Result},
+    input::from_json,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Op {
+    Session,
+    Observe,
+    Propose,
+    Confirm,
+    Recall,
+    List,
+    Check,
+    Deny,
+    Forget,
+    Revoke,
+    Rollback,
+    Audit,
+    Clock,
+}
+
+/// One line of a scenario. Its own fields are judged when it runs, since a step may expect to fail.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Step {
+    pub(crate) op: Op,
+    pub(crate) id: Option<String>,
+    pub(crate) session: Option<String>,
+    comment: Option<String>,
+    pub(crate) expect: Option<Expect>,
+    #[serde(flatten)]
+    pub(crate) fields: Map<String, Value>,
+}
+
+impl Step {
+    /// Reads one line.
+    pub fn parse(line: &str) -> Result<Self> {
+        let value = serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| {
+            let cause = error.to_string();
+            let cause = cause.split(" at line").next().unwrap_or_default();
+            Error::Invalid(format!("column {}: {cause}", error.column()))
+        })?;
+        Self::from_json(value)
+    }
+
+    pub(crate) fn from_json(value: Value) -> Result<Self> {
+        match value {
+            Value::Object(_) => from_json(value),
+            _ => Err(Error::Invalid("a step is one JSON object on a line of its own".into())),
+        }
+    }
+
+    /// Its `op`.
+    pub fn op(&self) -> String {
+        format!("{:?}", self.op).to_lowercase()
+    }
+
+    /// Its `comment`.
+    pub fn comment(&self) -> Option<&str> {
+        self.comment.as_deref()
+    }
+
+    /// One of its own fields.
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        self.fields.get(name)
+    }
+}
+
+/// Reads a whole scenario, giving each step with its line number.
+pub fn parse(text: &str) -> Result<Vec<(usize, Step)>> {
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let step = |(number, line)| match Step::parse(line) {
+        Ok(step) => Ok((number, step)),
+        Err(error) => Err(Error::Invalid(format!("line {number}: {error}"))),
+    };
+    lines.map(step).collect()
+}
