@@ -89,6 +89,24 @@ fn the_log_is_json_without_text_or_secrets_and_sigterm_ends_it_cleanly() {
 }
 
 #[test]
+fn a_refused_jwt_logs_its_cause_and_not_itself() {
+    let home = tempfile::tempdir().unwrap();
+    let jwks = concat!(env!("CARGO_MANIFEST_DIR"), "/../server/tests/http/jwt.json");
+    let made: Value = serde_json::from_slice(&std::fs::read(jwks).unwrap()).unwrap();
+    let (token, log) = (made["tokens"]["ES512"].as_str().unwrap(), home.path().join("log"));
+    let flags = ["--jwks", jwks, "--jwt-issuer", "https://id.example", "--jwt-audience", "other"];
+    for (flags, cause) in [(&flags[..], "`aud` lacks --jwt-audience"), (&[], "has no --jwks")] {
+        let server = Serving::start(memvouch(home.path().join("store"), home.path()), &log, flags);
+        let url = format!("{}/v1/whoami", server.url);
+        let (status, reply) = request(&http(), &url, token, None).unwrap();
+        assert!(status == 401 && !reply.to_string().contains(cause));
+        let logged = std::fs::read_to_string(&log).unwrap();
+        assert!(logged.contains(cause), "{logged}");
+        assert!(token.split('.').all(|part| !logged.contains(part)));
+    }
+}
+
+#[test]
 fn setup_gives_a_role_that_writes_and_one_that_cannot() {
     let Some(database) = Database::create() else { return };
     let home = tempfile::tempdir().unwrap();

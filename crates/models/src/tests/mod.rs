@@ -4,3 +4,4 @@ mod chat;
 mod downloads;
 mod inference;
 mod server;
+mod supplied;
