@@ -39,7 +39,7 @@ Reason = Literal[
     "duplicate",
     "irreversible",
     "unverified_recall",
-    "verified_arguments",
+    "outdated",
 ]
 """A stable code for why the gate or a check decided as it did."""
 
@@ -56,6 +56,9 @@ Class = Literal[
 
 Trust = Literal["untrusted", "inferred", "stated", "verified"]
 """Who vouches for a record, weakest first."""
+
+Lane = Literal["memories", "history", "notes"]
+"""The kinds of record, which share no limit, statistic or result slot."""
 
 Status = Literal[
     "active",
@@ -127,7 +130,7 @@ class Extracted(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Record(Result):
-    """A memory or a note."""
+    """A memory, a note or a turn of history."""
 
     id: str
     """Its id."""
@@ -137,10 +140,14 @@ class Record(Result):
     """What kind of thing it says."""
     trust: Trust
     """Who vouches for it."""
+    lane: Lane
+    """Its lane."""
     status: Status
     """Where it stands."""
     created_at: datetime
     """When it was written."""
+    said_at: datetime
+    """When it was last said or confirmed; for a note, when it was written."""
     expires_at: datetime | None
     """When it expires, or lapses if pending."""
     sources: list[SourceRef]
@@ -203,6 +210,8 @@ class Decision(Result):
     """Why, strictest first."""
     memory: Record
     """The record."""
+    seems: Outcome | None
+    """The outcome to tell the agent, if the true one would show that the text was forgotten."""
     reply: str | None
     """What to tell the model. Unlike the reasons, it gives no hint for getting round the screen."""
 
@@ -385,6 +394,7 @@ Cause = Literal[
     "replaced",
     "dropped",
     "chosen",
+    "prevailed",
     "consolidated",
     "reinstated",
     "revoked",
@@ -689,7 +699,7 @@ class Report(Result):
     changes: list[Touched]
     """The records that change."""
     kept: list[Touched]
-    """After a forget: descendants that a person confirmed, which stay."""
+    """After a forget: the descendants that stay, being confirmed or unlike what was forgotten."""
     users: list[str]
     """The users whose records change."""
     bodies_erased: int
@@ -770,10 +780,6 @@ class Diff(Result):
     """Active at the first moment and not at the second, as they were at the second."""
     changed: list[Record]
     """Active at both with another trust or expiry, as they were at the second."""
-
-
-Lane = Literal["memories", "notes"]
-"""The two kinds of record, which share no limit, statistic or result slot."""
 
 
 @dataclass(frozen=True, kw_only=True)
