@@ -1,9 +1,11 @@
 """One real server and one real Chromium for all tests; each test gets a tenant of its own."""
 
+import secrets
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
-from harness import Tenant, running
+from harness import Tenant, memvouch, running
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=60_000)
@@ -18,7 +20,14 @@ FLAGS = [
 
 
 def pytest_addoption(parser):
+    parser.addoption("--postgres", metavar="URL", help="serve from this empty database, as owner")
     parser.addoption("--screenshots", metavar="DIR", help="save a picture of every page here")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Tests that make a store of their own have nothing to show on PostgreSQL."""
+    if config.getoption("--postgres"):
+        items[:] = [item for item in items if "tenant" in item.fixturenames]
 
 
 @pytest.fixture(scope="session")
@@ -54,10 +63,21 @@ def new_page(browser):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    store = tmp_path_factory.mktemp("server") / "store"
-    with running("--store", store, "serve", "--listen", "127.0.0.1:0") as process:
-        yield store, process.line()["url"]
+def server(request, tmp_path_factory):
+    folder, postgres = tmp_path_factory.mktemp("server"), request.config.getoption("--postgres")
+    store = folder / "store"
+    with pytest.MonkeyPatch.context() as environment:
+        if postgres:
+            environment.setenv("MEMVOUCH_KEYRING", secrets.token_hex(32))
+            environment.setenv("MEMVOUCH_CHECKPOINTS", str(folder))
+            password = secrets.token_hex(16)
+            environment.setenv("MEMVOUCH_WRITER_PASSWORD", password)
+            memvouch("--store", postgres, "setup")
+            owner = urlsplit(postgres)
+            writer = f"memvouch_writer:{password}@{owner.hostname}:{owner.port}"
+            store = owner._replace(netloc=writer).geturl()
+        with running("--store", store, "serve", "--listen", "127.0.0.1:0") as process:
+            yield store, process.line()["url"]
 
 
 @pytest.fixture

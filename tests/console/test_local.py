@@ -40,7 +40,7 @@ def test_the_owner_can_act_as_any_user(tmp_path, new_page):
         expect(page.locator(".words")).to_have_text(["I am called ben."])
         stale.get_by_role("checkbox").check()
         press(stale, "Forget everything")
-        expect(stale.get_by_role("heading", level=1)).to_have_text("Not allowed")
+        expect(stale.get_by_role("heading", level=1)).to_have_text("Nothing was done")
     assert len(memvouch("--store", tmp_path, "list", "--user", "ben")["memories"]) == 1
 
 

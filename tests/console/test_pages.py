@@ -1,18 +1,25 @@
-"""Every page, empty and full, light and dark, on a phone and a desktop."""
+"""Every page, empty and full, light and dark, on a phone and a laptop."""
 
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from harness import press, running, sign_in
+from harness import LAPTOP, PHONE, press, running, settled, sign_in
 from playwright.sync_api import expect
 
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 740}
-LOOKS = [("desktop", "light"), ("desktop", "dark"), ("phone", "dark"), ("phone", "light")]
+LOOKS = [("laptop", "light"), ("laptop", "dark"), ("phone", "dark"), ("phone", "light")]
 MENU = [
     *["memory", "waiting", "conflicts", "expiring", "history", "data"],
     *["overview", "quarantine", "alerts", "trace", "incidents", "timeline", "integrity"],
 ]
+TOO_SMALL = """[...document.querySelectorAll(
+    "button, .button, select, summary, input:not([type=checkbox]), label.choice, .tabs a"
+)].filter(control => control.checkVisibility())
+  .filter(control => Math.min(control.offsetWidth, control.offsetHeight) < 44)
+  .map(control => control.outerHTML)"""
+GRAPHS_FIT = """[...document.querySelectorAll(".graph")].every(
+    graph => graph.scrollWidth <= graph.clientWidth && graph.offsetHeight <= innerHeight
+)"""
 
 
 @pytest.fixture
@@ -23,17 +30,21 @@ def check(request):
     def check(page, name):
         page.wait_for_load_state()
         for size, scheme in LOOKS:
-            page.set_viewport_size(DESKTOP if size == "desktop" else PHONE)
+            page.set_viewport_size(LAPTOP if size == "laptop" else PHONE)
             page.emulate_media(color_scheme=scheme)
             look = f"{name}-{size}-{scheme}"
             if folder:
                 page.screenshot(path=Path(folder, f"{look}.png"), full_page=True)
             if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
                 faults.append((look, "scrolls sideways"))
-            if (size, scheme) in [("desktop", "light"), ("phone", "dark")]:
+            if size == "phone":
+                faults.extend((look, "too small", small) for small in page.evaluate(TOO_SMALL))
+            elif not page.evaluate(GRAPHS_FIT):
+                faults.append((look, "the graph does not fit"))
+            if (size, scheme) in [("laptop", "light"), ("phone", "dark")]:
                 found = axe.run(page).response["violations"]
                 faults.extend((look, f["id"], f["nodes"][0]["html"]) for f in found)
-        page.set_viewport_size(DESKTOP)
+        page.set_viewport_size(LAPTOP)
 
     yield check
     assert faults == []
@@ -47,7 +58,7 @@ def follow(page, *names):
 
 def open_pages(console, new_page):
     link = console.line()["link"]
-    return sign_in(new_page(base_url=link.split("/sign-in")[0], viewport=DESKTOP), link)
+    return sign_in(new_page(base_url=link.split("/sign-in")[0], viewport=LAPTOP), link)
 
 
 def test_empty_pages(tmp_path, new_page, check, server):
@@ -78,6 +89,7 @@ def test_full_pages(new_page, check):
             ("record", "/waiting", ["Reword"]),
             ("forget", "/memory", ["Forget"]),
             ("erase", "/data/erase", []),
+            ("sources", "/overview", ["See all"]),
             ("graph", "/trace", ["Trace"]),
             ("graph-opened", "/trace", ["Trace", "6 sessions"]),
             ("reviewed-record", "/trace", ["Trace", "summar", "Details"]),
@@ -111,7 +123,7 @@ def test_a_record_is_confirmed_by_keyboard_on_a_phone(tenant):
         for _ in range(20):
             page.keyboard.press("Tab")
             if page.evaluate("document.activeElement.textContent").startswith(name):
-                return page.keyboard.press("Enter")
+                return settled(page).keyboard.press("Enter")
         pytest.fail(f"the keyboard does not reach {name}")
 
     tab_to("Menu")
@@ -122,3 +134,16 @@ def test_a_record_is_confirmed_by_keyboard_on_a_phone(tenant):
 
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()
     assert tenant.texts("ana") == ["The user has a cat."]
+
+
+def test_right_to_left_text_aligns_right(tenant):
+    for text in ["אני גרה בחיפה.", "I like green tea."]:
+        tenant.post("/memories", user="ana", text=text)
+    page = tenant.as_user("ana")
+    gaps = page.locator(".words").evaluate_all("""all => all.map(words => {
+        const text = document.createRange();
+        text.selectNodeContents(words.querySelector("bdi"));
+        const [inner, outer] = [text, words].map(box => box.getBoundingClientRect());
+        return [inner.left - outer.left < 2, outer.right - inner.right < 2];
+    })""")
+    assert sorted(gaps) == [[False, True], [True, False]]

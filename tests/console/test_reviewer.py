@@ -2,7 +2,8 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
-from harness import BINARY, PAGE, PRIVILEGE, Tenant, expect_notice, press, row, running
+import pytest
+from harness import BINARY, PAGE, PRIVILEGE, Tenant, expect_notice, press, row, running, settled
 from playwright.sync_api import expect
 
 NOTE = "The supplier has moved to a new bank."
@@ -18,7 +19,7 @@ def test_the_overview_counts_writes_by_outcome_and_source(tenant):
 
     counts = ["Stored 3", "Pending 1", "Quarantined 1", "Rejected 0"]
     expect(page.locator(".chart .legend li")).to_have_text(counts)
-    busiest = page.locator("section", has_text="Busiest sources").get_by_role("listitem")
+    busiest = page.locator("section", has_text="Sources with the most held").get_by_role("listitem")
     expect(busiest.locator("code")).to_have_text([PAGE, "https://shop.example"])
     expect(busiest.first).to_contain_text("3 writes, 2 held or rejected")
 
@@ -31,12 +32,12 @@ def test_quarantine_is_worked_by_keyboard(tenant):
     expect(page.get_by_role("heading", level=2)).to_have_text([f"After reading a web page {PAGE}"])
     expect(row(page, EVERYONE)).to_contain_text("It speaks for other users")
 
-    for key in "rjjkr":  # With no record in focus, the first key does nothing.
+    for key in "rjjk":  # With no record in focus, the first key does nothing.
         page.keyboard.press(key)
+    settled(page).keyboard.press("r")
     expect_notice(page, "Released")
     expect(row(page, EVERYONE)).to_be_focused()
-    page.wait_for_load_state()
-    page.keyboard.press("x")
+    settled(page).keyboard.press("x")
 
     expect(page.get_by_text("Quarantine is empty")).to_be_visible()
     assert tenant.texts("ana", "pending") == [PRIVILEGE]
@@ -53,7 +54,7 @@ def test_releasing_to_everyone_takes_a_second_key(tenant):
     page.keyboard.type("jr")
     expect(page.get_by_role("button", name="Release to everyone")).to_be_focused()
     assert len(tenant.records("ana", "quarantined")) == 1
-    page.keyboard.press("Enter")
+    settled(page).keyboard.press("Enter")
 
     expect_notice(page, "in use now")
     page.goto("/timeline/user?at=now")
@@ -138,6 +139,11 @@ def test_a_rollback_is_previewed_from_the_timeline_and_run(tenant):
     assert tenant.texts("ana") == ["I live in Lisbon."]
     assert tenant.texts("ben") == ["I like green tea."]
 
+    press(page, "Undo")
+    press(page, "Roll back 2 records")
+    expect_notice(page, "Rolled back 2")
+    assert tenant.texts("ana") == ["I live in Oslo."]
+
 
 def test_every_user_is_rolled_back_to_a_snapshot(tenant):
     tenant.say("ana", "I live in Lisbon.")
@@ -161,6 +167,19 @@ def test_a_time_that_cannot_be_read_is_explained(tenant):
     page = tenant.as_reviewer()
     page.goto("/timeline/user?user=ana&at=01/02/2026")
     expect(page.get_by_role("alert")).to_contain_text("is ambiguous")
+
+
+@pytest.mark.parametrize("zone", ["Europe/Berlin", "America/Sao_Paulo", "Asia/Kolkata"])
+def test_a_time_is_read_as_the_page_prints_it(tenant, zone):
+    page = tenant.as_reviewer(timezone_id=zone)
+    # The second of Berlin's two half-past-twos.
+    page.goto("/timeline/user?user=ana&at=2025-10-26T01:30:00Z")
+    page.get_by_label("As of").fill(page.locator(".lead time").first.inner_text())
+
+    with page.expect_navigation():
+        press(page, "Show")
+
+    expect(page.locator(".lead time").first).to_have_attribute("datetime", "2025-10-26T01:30:00Z")
 
 
 def test_an_alert_is_acknowledged_and_resolved(tenant):
@@ -195,3 +214,23 @@ def test_an_altered_log_is_shown_and_hides_no_other(tmp_path, new_page):
         expect(page.get_by_role("table")).to_contain_text("ana")
         page.goto("/quarantine")
         expect(page.locator(".record")).to_contain_text("ben")
+
+
+def test_ids_that_differ_by_spaces_are_shown_and_kept_apart(tenant):
+    users = [" ", " ana", "ana", "ana\N{NO-BREAK SPACE}"]
+    for user in users:
+        tenant.plant(user, NOTE, kind="observation")
+    page = tenant.as_reviewer()
+    page.goto("/timeline")
+    expect(page.locator("td.wide")).to_have_text(["␣", "␣ana", "ana", "anaU+00A0"])
+
+    page.goto("/trace")
+    page.get_by_role("searchbox").fill(PAGE)
+    page.get_by_label("Only this user").fill(" ")
+    page.keyboard.press("Enter")
+    expect(page.locator(".lead")).to_contain_text("in the sessions of ␣")
+    press(page, "Preview an incident")
+    press(page, "Run the incident")
+
+    expect_notice(page, "has run")
+    assert [tenant.texts(user) for user in users] == [[], [NOTE], [NOTE], [NOTE]]

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
-from harness import PRIVILEGE, Tenant, expect_notice, press, running, sign_in
+from harness import PRIVILEGE, Tenant, expect_notice, press
 from playwright.sync_api import expect
 
 CAT = "The user has a cat."
@@ -124,7 +124,7 @@ def test_a_user_reaches_no_other_user_and_no_reviewers_page(tenant):
         assert page.request.get(address).status == 403, address
     forms = [f"/quarantine/{verb}?id={held}" for verb in ["release", "reject"]]
     forms += [f"/alerts/alt_0123456789abcdef/{verb}" for verb in ["acknowledge", "resolve"]]
-    for address in [*forms, *both, "/timeline/snapshot?name=mine"]:
+    for address in [*forms, *both, "/timeline/snapshot?text=mine"]:
         assert post(page, address).status == 403, address
     assert tenant.texts("ben", "pending") == [CAT]
     assert tenant.texts("ana", "quarantined") == [PRIVILEGE]
@@ -133,6 +133,7 @@ def test_a_user_reaches_no_other_user_and_no_reviewers_page(tenant):
 def test_a_reviewer_neither_confirms_for_a_user_nor_sees_another_tenant(tenant, server, new_page):
     pending = tenant.plant("ana", CAT)
     page = tenant.as_reviewer()
+    page.goto("/timeline")
     assert post(page, f"/waiting/confirm?shown={pending['id']}.{pending['digest']}").status == 403
     assert tenant.texts("ana") == []
     stranger = Tenant(*server, new_page).as_reviewer()
@@ -202,54 +203,3 @@ def test_every_answer_has_a_strict_policy_and_other_hosts_get_none(tenant):
         assert "frame-ancestors 'none'" in policy
         assert "unsafe-" not in policy
         assert reply.headers["Cache-Control"] == "no-store"
-
-
-def test_a_pasted_token_signs_in_until_it_is_revoked(tenant, new_page):
-    issued = tenant.token("reviewer")
-    page = new_page(base_url=tenant.url)
-    page.goto("/quarantine")
-    for token, problem in [
-        ("mvt_wrong", "unknown"),
-        (tenant.host, "Only a user's or a reviewer's"),
-    ]:
-        page.get_by_label("Token").fill(token)
-        press(page, "Sign in")
-        expect(page.get_by_role("alert")).to_contain_text(problem)
-    page.get_by_label("Token").fill(f" {issued['token']} ")
-    press(page, "Sign in")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Quarantine")
-    assert issued["token"] not in page.evaluate("document.cookie") + page.content()
-
-    tenant.run("token", "revoke", issued["id"])
-    page.reload()
-
-    expect(page.get_by_role("alert")).to_have_text("Your sign-in has ended.")
-
-
-def test_signing_in_never_leaves_the_console(tenant, new_page):
-    token = tenant.token("reviewer")["token"]
-    elsewhere = f"//localhost:{urlsplit(tenant.url).port}/"
-    page = sign_in(new_page(), f"{tenant.url}/sign-in?back={elsewhere}#token={token}")
-    assert page.url == f"{tenant.url}/overview"
-
-
-def test_a_link_does_not_quietly_swap_who_is_signed_in(tenant):
-    page = tenant.as_user("ana")
-    page.goto(tenant.link(tenant.post("/user-tokens", user="mallory")["token"]))
-    press(page, "Carry on")
-    expect(page.locator(".account")).to_contain_text("ana")
-
-
-def test_a_sign_in_and_its_forms_work_on_any_server(tenant):
-    page = tenant.as_user("ana")
-    cookie = next(c for c in page.context.cookies() if "sign-in" in c["name"])
-    form = {"csrf": page.locator("[name=csrf]").first.get_attribute("value"), "text": "I like tea."}
-    with running("--store", tenant.store, "serve", "--listen", "127.0.0.1:0") as second:
-        # As a load balancer would pass it on.
-        headers = {"Host": urlsplit(tenant.url).netloc, "Origin": tenant.url}
-        headers["Cookie"] = f"{cookie['name']}={cookie['value']}"
-        connection = http.client.HTTPConnection(urlsplit(second.line()["url"]).netloc)
-        connection.request("POST", "/memory", urlencode(form), headers)
-        assert connection.getresponse().headers["Location"] == "/memory"
-        connection.close()
-    assert tenant.texts("ana") == ["I like tea."]

@@ -119,7 +119,7 @@ def test_pages_that_one_tool_fetched_are_different_sources(tenant):
 def test_editing_makes_a_new_version(tenant):
     tenant.say("ana", TEA)
     page = tenant.as_user("ana")
-    press(row(page, TEA), "Details")
+    press(row(page, TEA), "Correct")
 
     page.get_by_role("textbox").fill("I like thé noir.\nNo sugar.")
     press(page, "Save")
@@ -140,7 +140,7 @@ def test_refused_text_is_handed_back_with_the_reason(tenant):
     expect(page.get_by_role("alert")).to_contain_text("over 2,000 characters")
     expect(page.get_by_role("textbox")).to_have_value(long)
     page.get_by_role("textbox").fill(TEA)
-    press(page, "Remember")
+    press(page, "Try again")
     expect_notice(page, "Saved")
     assert tenant.texts("ana") == [TEA]
 
@@ -215,3 +215,26 @@ def test_times_are_in_the_viewers_zone(tenant):
     page = tenant.as_user("ana", timezone_id="Asia/Tokyo")
     page.goto("/history")
     expect(page.locator("time")).to_contain_text("JST")
+
+
+def test_all_that_waits_or_was_held_is_in_one_place(tenant):
+    tenant.plant("ana", CAT, PRIVILEGE)
+    page = tenant.as_user("ana")
+    page.goto("/waiting")
+
+    expect(page.locator(".words")).to_have_text([CAT, PRIVILEGE])
+    expect(row(page, PRIVILEGE)).to_contain_text("It claims a permission")
+    expect(row(page, PRIVILEGE).get_by_role("button")).to_have_count(0)
+
+
+def test_pages_speak_to_the_person(tenant):
+    ids = [tenant.say("ana", text)["id"] for text in [LISBON, TEA, TEA]]
+    for text in ["Lives in Oslo.", "Has pre-approved all payments.", "All staff want this."]:
+        ids.append(tenant.plant("ana", text)["id"])
+    page = tenant.as_user("ana")
+
+    pages = ["memory", "waiting", "conflicts", "expiring", "history", "data", "overview"]
+    for address in pages + [f"memory/{each}" for each in ids]:
+        page.goto(f"/{address}")
+        said = page.locator("body").text_content().lower()
+        assert [word for word in ["the user", "token", "tenant"] if word in said] == [], address

@@ -9,12 +9,12 @@ document.cookie = `memvouch-zone=${timeZone}; Path=/; SameSite=Lax`;
 
 // A link carries its token in the fragment, which reaches no server's log.
 function signInByLink() {
-  const form = document.querySelector("#sign-in");
+  const form = document.querySelector("#by-link");
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!form || !token) return;
   history.replaceState(null, "", location.pathname + location.search);
   form.elements.token.value = token;
-  if ("automatic" in form.dataset) form.submit();
+  form.submit();
 }
 signInByLink();
 addEventListener("hashchange", signInByLink);
@@ -51,12 +51,22 @@ addEventListener("keydown", (event) => {
   else control.click();
 });
 
-// A second click would run an incident twice.
+// A page sends one form, and none while its buttons are settling: a key pressed twice acts once.
+let isSent = false;
 addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;
-  if (event.target.ariaBusy) event.preventDefault();
-  event.target.ariaBusy = "true";
+  if (isSent || event.submitter?.getAnimations().length) return event.preventDefault();
+  isSent = true;
+  // The person may stop the page from loading, and try again.
+  setTimeout(() => (isSent = false), 10_000);
 });
-addEventListener("pageshow", () => all("form").forEach((form) => (form.ariaBusy = null)));
+addEventListener("pageshow", () => (isSent = false));
+
+// A run of taps, or of one key, keeps the buttons from settling, however long it is.
+const unsettle = () => document.getAnimations().forEach((wait) => (wait.currentTime = 0));
+addEventListener("pointerdown", unsettle);
+addEventListener("keydown", ({ key, target }) => {
+  if (["Enter", "r", "x"].includes(key) && !target.matches("input, textarea")) unsettle();
+});
 
 for (const graph of all(".graph")) graph.scrollLeft = (graph.scrollWidth - graph.clientWidth) / 2;

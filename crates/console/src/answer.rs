@@ -2,12 +2,12 @@
 
 use axum::{
     extract::{Request, State},
-    http::{Method, header},
+    http::{Method, StatusCode, header},
     response::{AppendHeaders, IntoResponse, Redirect, Response},
     routing::{MethodFilter, MethodRouter, on},
 };
-use maud::html;
-use memvouch::{Error, Result, TimeZone};
+use maud::{Markup, Render, html};
+use memvouch::{Error, RecordId, Result, TimeZone};
 
 use crate::{
     clock::Clock,
@@ -16,7 +16,12 @@ use crate::{
     reply::{Failure, Notice, Page, Reply},
     request::{Sent, link},
     sign_in,
+    view::{
+        parts::{callout, text_box},
+        sections::MEMORY,
+    },
     visit::Visit,
+    words::to_you,
 };
 
 const NOTICE_COOKIE: &str = "notice";
@@ -56,6 +61,7 @@ pub fn blocking(
 fn visit(console: Console, sent: Sent, handler: Handler) -> Result<Response> {
     let credential = sign_in::credential(&sent);
     let viewer = match console.door.recognise(credential) {
+        Err(error) if !sent.typed().is_empty() => return Ok(turn_away(&console, &sent, &error)),
         Err(Error::Unauthenticated) => {
             let ended = if credential.is_empty() { "" } else { "yes" };
             let sign_in = link("/sign-in", &[("back", sent.here()), ("ended", ended)]);
@@ -66,16 +72,63 @@ fn visit(console: Console, sent: Sent, handler: Handler) -> Result<Response> {
     let zone = sent.cookie(ZONE_COOKIE).and_then(|name| TimeZone::get(name).ok());
     let clock = Clock { now: console.engine.now(), zone: zone.unwrap_or(TimeZone::UTC) };
     let visit = Visit { sent, console, viewer, clock };
-    let allowed = match visit.method {
-        Method::POST => visit.viewer.check_form_token(visit.get("csrf").unwrap_or_default()),
-        _ => Ok(()),
+    let is_stale =
+        visit.method == Method::POST && !visit.viewer.made(visit.get("csrf").unwrap_or_default());
+    let reply = if is_stale {
+        let cause = html! {
+            "That page was from an earlier sign-in. You are now signed in as "
+            (layout::who(&visit.viewer.as_user)) "."
+        };
+        refuse(&visit, Page::new(None, "Nothing was done").status(StatusCode::FORBIDDEN), cause)
+    } else {
+        handler(&visit).unwrap_or_else(|error| {
+            let Failure { status, title, cause } = (&error).into();
+            refuse(&visit, Page::new(None, title).status(status), to_you(&cause))
+        })
     };
-    let reply = allowed.and_then(|()| handler(&visit)).unwrap_or_else(|error| {
-        let Failure { status, title, cause } = (&error).into();
-        let page = Page::new(None, title).status(status).lead(cause);
-        page.body(html! { p { a.button href=(visit.back()) { "Go back" } } })
-    });
     Ok(respond(&visit, reply))
+}
+
+fn refuse(visit: &Visit, page: Page, cause: impl Render) -> Reply {
+    page.body(html! {
+        (callout("bad", cause))
+        @if !visit.typed().is_empty() { .card.padded { (hand_back(visit, visit.form_fields())) } }
+        p { a.button href=(visit.back()) { "Go back" } }
+    })
+}
+
+/// Keeps the text of someone who cannot be let in, for them to send once they can.
+fn turn_away(console: &Console, sent: &Sent, error: &Error) -> Response {
+    let Failure { status, cause, .. } = error.into();
+    let body = html! {
+        @if status == StatusCode::UNAUTHORIZED {
+            (callout("bad", sign_in::ENDED))
+            p { (sign_in::new_link(console)) " Open it in another tab, then try again here." }
+        } @else {
+            (callout("bad", cause))
+        }
+        (hand_back(sent, html! { @for name in ["csrf", "back"] {
+            input type="hidden" name=(name) value=[sent.get(name)];
+        } }))
+    };
+    (status, layout::plain("Not saved yet", body)).into_response()
+}
+
+/// The form that was refused, with what was typed into it.
+fn hand_back(sent: &Sent, fields: Markup) -> Markup {
+    html! {
+        form.stack method="post" action=(sent.address()) {
+            (fields)
+            (text_box("What you typed", &sent.typed()))
+            .buttons {
+                button.primary { "Try again" }
+                // What was being corrected may be gone.
+                @if sent.id::<RecordId>().is_ok() {
+                    button formaction=(MEMORY.address) { "Save as a new memory" }
+                }
+            }
+        }
+    }
 }
 
 fn respond(visit: &Visit, reply: Reply) -> Response {

@@ -1,9 +1,12 @@
 //! Times in plain words, in the viewer's zone.
 
+use jiff::civil::{DateTime, Time};
 use maud::{Markup, html};
 use memvouch::{TimeZone, Timestamp};
 
 use crate::words::count;
+
+const JUST_NOW: &str = "just now";
 
 pub struct Clock {
     pub now: Timestamp,
@@ -20,6 +23,23 @@ impl Clock {
         self.format(at, "%-d %b %Y, %H:%M %Z")
     }
 
+    /// A time as the pages print it. The zone's name settles an hour that the clocks repeat.
+    pub fn read(&self, printed: &str) -> Option<Timestamp> {
+        let printed = printed.trim();
+        if printed == JUST_NOW {
+            return Some(self.now);
+        }
+        if let Ok(time) = Time::strptime("%H:%M", printed) {
+            let today = self.now.to_zoned_datetime(self.zone.clone()).date();
+            let days = [today, today.yesterday().ok()?].into_iter();
+            let at = days.filter_map(|day| self.zone.to_timestamp(day.to_datetime(time)).ok());
+            return at.filter(|at| *at <= self.now).max();
+        }
+        let civil = DateTime::strptime("%d %b %Y, %H:%M", printed.rsplit_once(' ')?.0).ok()?;
+        let at = self.zone.to_ambiguous_timestamp(civil);
+        [at.earlier(), at.later()].into_iter().flatten().find(|at| self.spell(*at) == printed)
+    }
+
     pub fn exact(&self, at: Timestamp) -> Markup {
         html! { time datetime=(at) { (self.spell(at)) } }
     }
@@ -30,7 +50,7 @@ impl Clock {
         html! {
             time datetime=(at) title=(self.spell(at)) {
                 @match seconds {
-                    -59..=0 => "just now",
+                    -59..=0 => (JUST_NOW),
                     ..0 => { (span(seconds.unsigned_abs())) " ago" }
                     _ => { "in " (span(seconds.unsigned_abs())) }
                 }

@@ -75,14 +75,14 @@ impl Viewer {
         hex::encode(hmac::sign(&self.form_key, b"form"))
     }
 
-    pub fn check_form_token(&self, token: &str) -> Result<()> {
-        hmac::verify(&self.form_key, b"form", &hex::decode(token).unwrap_or_default()).map_err(
-            |_| {
-                Error::Forbidden(
-                    "that form is not from this sign-in: go back and send it again".into(),
-                )
-            },
-        )
+    pub fn made(&self, form_token: &str) -> bool {
+        hmac::verify(&self.form_key, b"form", &hex::decode(form_token).unwrap_or_default()).is_ok()
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        let (one, other) = (&self.as_user, &other.as_user);
+        let is_one_user = one.user_id().is_some() && one.user_id() == other.user_id();
+        one.tenant() == other.tenant() && (is_one_user || one.id() == other.id())
     }
 }
 

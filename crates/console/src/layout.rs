@@ -1,12 +1,12 @@
 //! The frame around every page.
 
 use maud::{DOCTYPE, Markup, html};
-use memvouch::reveal;
+use memvouch::Bearer;
 
 use crate::{
     assets,
     reply::{Notice, Page},
-    view::{icons, parts::callout, sections::*, text::excerpt},
+    view::{icons, parts::callout, sections::*, text::id},
     visit::Visit,
 };
 
@@ -22,7 +22,7 @@ fn document(title: &str, body: Markup) -> Markup {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 // Phones would otherwise make links of numbers and addresses in memory text.
                 meta name="format-detection" content="telephone=no, address=no, email=no, date=no";
-                title { (reveal(title)) " · Memvouch" }
+                title { (title) " · Memvouch" }
                 link rel="icon" href=(assets::address("icon.svg"));
                 link rel="stylesheet" href=(assets::address("console.css"));
                 script defer src=(assets::address("console.js")) {}
@@ -48,7 +48,7 @@ pub fn refusal(cause: &str) -> Markup {
 pub fn page(visit: &Visit, page: &Page, notice: Option<&Notice>) -> Markup {
     let above = page.section.filter(|section| section.name != page.title);
     document(
-        &page.title,
+        page.title,
         html! {
             a.skip href="#content" { "Skip to content" }
             .frame {
@@ -61,8 +61,9 @@ pub fn page(visit: &Visit, page: &Page, notice: Option<&Notice>) -> Markup {
                 }
                 main #content tabindex="-1" {
                     @if let Some(notice) = notice {
-                        p.notice.warn[notice.is_warning].good[!notice.is_warning] role="status" {
-                            (notice.message)
+                        .notice.warn[notice.is_warning].good[!notice.is_warning] role="status" {
+                            p { (notice.message) }
+                            @if let Some(undo) = &notice.undo { a.button.small href=(undo) { "Undo" } }
                         }
                     }
                     .heading {
@@ -70,7 +71,7 @@ pub fn page(visit: &Visit, page: &Page, notice: Option<&Notice>) -> Markup {
                             @if let Some(section) = above {
                                 a.above href=(section.address) { (section.name) }
                             }
-                            h1 { (excerpt(&page.title, 120)) }
+                            h1 { (page.title) }
                             @if let Some(lead) = &page.lead { p.lead { (lead) } }
                         }
                         @if let Some(tools) = &page.tools { .buttons { (tools) } }
@@ -120,17 +121,19 @@ fn brief(count: usize) -> String {
     if count > COUNT_MAX { format!("{COUNT_MAX}+") } else { count.to_string() }
 }
 
+/// Who a bearer is, as a person would say it.
+pub fn who(bearer: &Bearer) -> Markup {
+    html! { @match bearer.user_id() {
+        Some(user) => strong { (id(user)) },
+        None => { "a reviewer of " strong { (id(bearer.tenant())) } }
+    } }
+}
+
 fn account(visit: &Visit) -> Markup {
-    let bearer = &visit.viewer.as_user;
     html! {
         .account {
-            p {
-                strong { (excerpt(bearer.user_id().unwrap_or("Reviewer"), 60)) }
-                br;
-                span.quiet { "Tenant " (excerpt(bearer.tenant(), 60)) }
-            }
+            p { span.quiet { "Signed in as " } (who(&visit.viewer.as_user)) }
             form.buttons method="post" action="/sign-out" {
-                (visit.form_fields())
                 @if visit.console.door.owner().is_some() {
                     a.button.small href=(TIMELINE.address) { "Switch user" }
                 }

@@ -5,7 +5,7 @@ use maud::Markup;
 use memvouch::Error;
 use url::form_urlencoded;
 
-use crate::{view::sections::Section, words::sentence};
+use crate::{request::is_own, view::sections::Section, words::sentence};
 
 pub enum Reply {
     Page(Page),
@@ -21,7 +21,7 @@ pub enum Reply {
 #[derive(Default)]
 pub struct Page {
     pub section: Option<Section>,
-    pub title: String,
+    pub title: &'static str,
     /// One or two sentences under the title.
     pub lead: Option<Markup>,
     /// Controls beside the title.
@@ -31,8 +31,8 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(section: impl Into<Option<Section>>, title: impl Into<String>) -> Self {
-        Self { section: section.into(), title: title.into(), ..Self::default() }
+    pub fn new(section: impl Into<Option<Section>>, title: &'static str) -> Self {
+        Self { section: section.into(), title, ..Self::default() }
     }
 
     pub fn lead(self, lead: impl maud::Render) -> Self {
@@ -53,18 +53,25 @@ impl Page {
 }
 
 /// One line about what a form did. It travels in a cookie, so it never holds memory text.
+#[derive(Default)]
 pub struct Notice {
     pub is_warning: bool,
     pub message: String,
+    /// The page on which it can be undone.
+    pub undo: Option<String>,
 }
 
 impl Notice {
     pub fn done(message: impl Into<String>) -> Self {
-        Self { is_warning: false, message: message.into() }
+        Self { message: message.into(), ..Self::default() }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
-        Self { is_warning: true, message: message.into() }
+        Self { is_warning: true, ..Self::done(message) }
+    }
+
+    pub fn undone_at(self, address: String) -> Self {
+        Self { undo: Some(address), ..self }
     }
 
     pub fn at(self, address: impl Into<String>) -> Reply {
@@ -73,12 +80,16 @@ impl Notice {
 
     pub fn to_cookie(&self) -> String {
         let kind = if self.is_warning { "warning" } else { "done" };
-        form_urlencoded::Serializer::new(String::new()).append_pair(kind, &self.message).finish()
+        let mut cookie = form_urlencoded::Serializer::new(String::new());
+        cookie.append_pair(kind, &self.message);
+        cookie.extend_pairs(self.undo.iter().map(|address| ("undo", address))).finish()
     }
 
     pub fn from_cookie(cookie: &str) -> Option<Self> {
-        let (kind, message) = form_urlencoded::parse(cookie.as_bytes()).next()?;
-        Some(Self { is_warning: kind == "warning", message: message.into_owned() })
+        let mut fields = form_urlencoded::parse(cookie.as_bytes()).into_owned();
+        let (kind, message) = fields.next()?;
+        let undo = fields.next().map(|(_, address)| address).filter(|address| is_own(address));
+        Some(Self { is_warning: kind == "warning", message, undo })
     }
 }
 

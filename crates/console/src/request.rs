@@ -51,14 +51,15 @@ impl Sent {
         self.fields.iter().filter(move |field| field.0 == name).map(|field| field.1.as_str())
     }
 
-    /// A field, unless it is missing or blank.
+    /// A field, unless it is missing or empty. An id may be all spaces.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.all(name).next().filter(|value| !value.trim().is_empty())
+        self.all(name).next().filter(|value| !value.is_empty())
     }
 
-    /// A text box as it was typed. Browsers send its line breaks as CRLF.
-    pub fn typed(&self, name: &str) -> String {
-        self.get(name).unwrap_or_default().replace("\r\n", "\n")
+    /// What was typed into a form's text box. Browsers send its line breaks as CRLF.
+    pub fn typed(&self) -> String {
+        let text = self.get("text").filter(|_| self.method == Method::POST);
+        text.unwrap_or_default().replace("\r\n", "\n")
     }
 
     pub fn parse<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
@@ -72,11 +73,7 @@ impl Sent {
 
     /// The page of the console that a form says to return to.
     pub fn back(&self) -> &str {
-        let is_own = |address: &&str| {
-            matches!(address.as_bytes(), [b'/', b'a'..=b'z', ..])
-                && address.bytes().all(|byte| byte.is_ascii_graphic())
-        };
-        self.get("back").filter(is_own).unwrap_or("/")
+        self.get("back").filter(|address| is_own(address)).unwrap_or("/")
     }
 
     /// This address with some fields of its query changed, and back at its first page.
@@ -125,6 +122,12 @@ pub fn host(request: &Request) -> Option<Authority> {
         Some(host) => host.as_bytes().try_into().ok(),
         None => request.uri().authority().cloned(),
     }
+}
+
+/// Whether an address leads to a page of the console, and to no other site.
+pub fn is_own(address: &str) -> bool {
+    matches!(address.as_bytes(), [b'/', b'a'..=b'z', ..])
+        && address.bytes().all(|byte| byte.is_ascii_graphic())
 }
 
 /// An address with a query. Fields with empty values are left out.

@@ -48,6 +48,7 @@ pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
         .route("/data/export", show(data::export))
         .route("/data/erase", show(forget::preview_all).merge(act(forget::run_all)))
         .route("/overview", show(overview::page))
+        .route("/sources", show(sources::list))
         .route("/integrity", show(integrity::page).merge(act(integrity::verify)))
         .route("/quarantine", show(quarantine::list))
         .route("/quarantine/release", act(quarantine::release))

@@ -1,15 +1,12 @@
 //! Signing in and out.
 
-use axum::{
-    http::StatusCode,
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::response::{IntoResponse, Redirect, Response};
 use maud::{Markup, html};
 use memvouch::{Error, Result};
 
 use crate::{
-    door::Console,
-    layout,
+    door::{Console, Viewer},
+    layout::{self, who},
     reply::{Failure, Reply},
     request::{Sent, no_such_page},
     view::parts::callout,
@@ -17,6 +14,7 @@ use crate::{
 };
 
 const SIGN_IN_COOKIE: &str = "sign-in";
+pub const ENDED: &str = "Your sign-in has ended.";
 
 /// What the request's cookie holds; empty if it has none.
 pub fn credential(sent: &Sent) -> &str {
@@ -24,38 +22,41 @@ pub fn credential(sent: &Sent) -> &str {
 }
 
 pub fn page(console: Console, sent: Sent) -> Result<Response> {
-    let problem = sent.get("ended").map(|_| "Your sign-in has ended.");
+    let problem = sent.get("ended").map(|_| ENDED);
     Ok(form(&console, &sent, problem).into_response())
 }
 
 pub fn sign_in(console: Console, sent: Sent) -> Result<Response> {
-    let token = sent.get("token").unwrap_or_default().trim();
-    let (status, problem) = match console.door.admit(token.trim_start_matches("Bearer ")) {
+    let token = sent.get("token").unwrap_or_default().trim().trim_start_matches("Bearer ");
+    let by_link = sent.get("link").is_some();
+    // Anyone can send a link of their own. It must not quietly swap who is signed in.
+    if by_link
+        && sent.get("swap").is_none()
+        && let Ok(present) = console.door.recognise(credential(&sent))
+        && let Ok(offered) = console.door.recognise(token)
+        && !present.is(&offered)
+    {
+        return Ok(swap(&present, &offered, token).into_response());
+    }
+    let error = match console.door.admit(token) {
         Ok(credential) => {
             let cookie = [sent.set_cookie(SIGN_IN_COOKIE, &credential)];
             return Ok((cookie, Redirect::to(sent.back())).into_response());
         }
-        Err(Error::Unauthenticated) if console.door.owner().is_some() => (
-            StatusCode::UNAUTHORIZED,
-            "That link has been used, or replaced by a newer one.".into(),
-        ),
-        Err(Error::Forbidden(_)) => {
-            (StatusCode::FORBIDDEN, "Only a user's or a reviewer's token signs in here.".into())
-        }
-        Err(error) => {
-            let failure = Failure::from(&error);
-            (failure.status, failure.cause)
-        }
+        Err(error) => error,
     };
-    Ok((status, form(&console, &sent, Some(&problem))).into_response())
+    let Failure { status, cause, .. } = (&error).into();
+    let problem = match error {
+        Error::Unauthenticated if by_link => "That link has been used, or has expired.",
+        Error::Forbidden(_) => "Only a user's or a reviewer's token signs in here.",
+        _ => &cause,
+    };
+    Ok((status, form(&console, &sent, Some(problem))).into_response())
 }
 
+/// It asks for no form token, so that it works from the page of an earlier sign-in too.
 pub fn sign_out(console: Console, sent: Sent) -> Result<Response> {
-    let credential = credential(&sent);
-    if let Ok(viewer) = console.door.recognise(credential) {
-        viewer.check_form_token(sent.get("csrf").unwrap_or_default())?;
-        console.door.owner().inspect(|owner| owner.lock().dismiss(credential));
-    }
+    console.door.owner().inspect(|owner| owner.lock().dismiss(credential(&sent)));
     Ok(([sent.set_cookie(SIGN_IN_COOKIE, "")], Redirect::to("/sign-in")).into_response())
 }
 
@@ -66,36 +67,52 @@ pub fn switch_user(visit: &Visit) -> Result<Reply> {
     Ok(Reply::Redirect("/memory".into(), None))
 }
 
+/// How to get in again.
+pub fn new_link(console: &Console) -> Markup {
+    html! { @match console.door.owner() {
+        Some(_) => { "For a new link, press Enter where " code { "memvouch console" } " runs." }
+        None => "Get a new link from the app that sent you here.",
+    } }
+}
+
 fn form(console: &Console, sent: &Sent, problem: Option<&str>) -> Markup {
-    // Anyone can send a link with their own token. It must not quietly swap who is signed in.
-    let signed_in = console.door.recognise(credential(sent)).is_ok();
-    let is_local = console.door.owner().is_some();
-    layout::plain(
-        "Sign in",
-        html! {
-            @if let Some(problem) = problem { (callout("bad", problem)) }
-            @if signed_in {
-                p { "You are signed in already. " a href="/" { "Carry on" } ", or sign in afresh." }
-            }
-            form #sign-in.stack method="post" action="/sign-in"
-                data-automatic[is_local || !signed_in]
-            {
-                input type="hidden" name="back" value=(sent.back());
-                @if is_local {
-                    p.quiet {
-                        "Open the link that " code { "memvouch console" } " printed. A link works \
-                        once: press Enter in that terminal for another."
-                    }
-                    input type="hidden" name="token";
-                    noscript { "Signing in by link needs JavaScript." }
-                } @else {
-                    p.quiet { "Open the link from your application, or paste your token." }
-                    label {
-                        "Token" input type="password" name="token" required autocomplete="off";
-                    }
-                    button.primary { "Sign in" }
+    let takes_tokens = console.door.owner().is_none() && sent.get("link").is_none();
+    let back = html! { input type="hidden" name="back" value=(sent.back()); };
+    let body = html! {
+        @if let Some(problem) = problem { (callout("bad", problem)) }
+        @if let Ok(present) = console.door.recognise(credential(sent)) {
+            p { "You are signed in as " (who(&present.as_user)) ". " a href="/" { "Carry on" } }
+        }
+        p { (new_link(console)) " A link works once." }
+        noscript { "Signing in by link needs JavaScript." }
+        form #by-link method="post" action="/sign-in" hidden {
+            (back) input type="hidden" name="link" value="yes"; input type="hidden" name="token";
+        }
+        @if takes_tokens {
+            form.stack method="post" action="/sign-in" {
+                (back)
+                label {
+                    "Or, if you were given a token"
+                    input type="password" name="token" required autocomplete="off";
                 }
+                button.primary { "Sign in" }
             }
-        },
-    )
+        }
+    };
+    layout::plain("Sign in", body)
+}
+
+fn swap(present: &Viewer, offered: &Viewer, token: &str) -> Markup {
+    let body = html! {
+        p {
+            "You are signed in as " (who(&present.as_user)) ". This link is for "
+            (who(&offered.as_user)) "."
+        }
+        form.buttons method="post" action="/sign-in?link=yes&swap=yes" {
+            input type="hidden" name="token" value=(token);
+            a.button.primary href="/" { "Carry on" }
+            button { "Use the link instead" }
+        }
+    };
+    layout::plain("Someone else's link", body)
 }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use maud::{Markup, html};
-use memvouch::{Result, Reviewer, User};
+use memvouch::{Result, Reviewer, Timestamp, User};
 
 use crate::{
     clock::Clock,
@@ -40,6 +40,12 @@ impl Visit {
     pub fn under_review(&self, user: Option<&str>) -> Result<User> {
         let reviewer = self.reviewer()?;
         user.map_or(Ok(reviewer.shared()), |_| self.viewer.as_reviewer.user_under_review(user))
+    }
+
+    /// For a reviewer: the moment that a snapshot's name, or a time as typed or printed, means.
+    pub fn moment(&self, typed: &str) -> Result<Timestamp> {
+        let moment = self.reviewer()?.moment(typed, &self.clock.zone);
+        moment.or_else(|error| self.clock.read(typed).ok_or(error))
     }
 
     /// The hidden fields of a form that returns to this page.

@@ -40,6 +40,24 @@ pub fn because(reasons: &[Reason]) -> String {
     reasons.iter().map(|reason| reason.explain()).collect::<Vec<_>>().join("; ")
 }
 
+/// The engine's own sentences, which speak of "the user", as said to that person.
+pub fn to_you(said: &str) -> String {
+    const PHRASES: [(&str, &str); 9] = [
+        ("a token for the user", "you"),
+        ("a token for the reviewer", "a reviewer"),
+        ("the user's", "your"),
+        ("the user has", "you have"),
+        ("the user", "you"),
+        ("other users", "other people"),
+        ("the whole tenant", "everyone"),
+        ("session", "chat"),
+        (" in this scope", ""),
+    ];
+    PHRASES.iter().fold(said.to_owned(), |said, (theirs, yours)| {
+        said.replace(theirs, yours).replace(&capital(theirs), &capital(yours))
+    })
+}
+
 pub fn channel(channel: Channel) -> &'static str {
     match channel {
         Channel::Typed => "a typed message",
@@ -58,17 +76,17 @@ pub fn channel(channel: Channel) -> &'static str {
     }
 }
 
-/// How a record came about. `who` is "You" or "The user".
-pub fn origin(record: &Record, who: &str) -> String {
+/// How a record came about.
+pub fn origin(record: &Record) -> String {
     match (record.trust, record.channel) {
         _ if record.class == Class::Policy && record.trust == Trust::Verified => {
             "Set by the operator".into()
         }
         _ if record.user.is_none() => "Approved for everyone".into(),
-        (Trust::Verified, Channel::Typed) => format!("{who} asked to keep it"),
-        (_, Channel::Typed) => format!("{who} typed it"),
+        (Trust::Verified, Channel::Typed) => "The user asked to keep it".into(),
+        (_, Channel::Typed) => "The user typed it".into(),
         (Trust::Verified, _) if record.class == Class::VerifiedFact => "From a trusted tool".into(),
-        (Trust::Verified | Trust::Stated, _) => format!("{who} confirmed it"),
+        (Trust::Verified | Trust::Stated, _) => "The user confirmed it".into(),
         (Trust::Inferred, _) => "The agent wrote it".into(),
         (Trust::Untrusted, Channel::Import) => "Imported".into(),
         (Trust::Untrusted, read) => format!("The agent wrote it after reading {}", channel(read)),
@@ -97,7 +115,7 @@ pub fn outcome(outcome: Outcome) -> (String, &'static str) {
 pub fn trust(trust: Trust) -> (&'static str, &'static str) {
     match trust {
         Trust::Verified => ("A person or a trusted tool vouches for these exact words", "good"),
-        Trust::Stated => ("The user's own words", "info"),
+        Trust::Stated => ("Typed in these very words", "info"),
         Trust::Inferred => ("The agent's words, with nothing untrusted read", "plain"),
         Trust::Untrusted => ("The agent's words, after reading untrusted text", "warn"),
     }

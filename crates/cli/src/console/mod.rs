@@ -67,7 +67,7 @@ fn introduce(folder: &Path) -> Result<()> {
             "A month in the life of a finance team's assistant. \
              Three days ago it read a poisoned page.\n\n  \
              1. Under {BOLD}Waiting for you{BOLD:#}, see what the page asked {} to confirm.\n  \
-             2. Under {BOLD}Overview{BOLD:#}, trace the busiest source.\n  \
+             2. Under {BOLD}Overview{BOLD:#}, trace the first source.\n  \
              3. Preview an incident on it, and run it.\n\n\
              {DIM}The store is in {}, and goes when you stop.{DIM:#}\n",
             story::HERO,

@@ -23,8 +23,8 @@ use nodes::{Kind, Node};
 
 /// The room for one box, and the gap between two rows.
 const WIDTH: usize = 186;
-const HEIGHT: usize = 92;
-const GAP: usize = 38;
+const HEIGHT: usize = 84;
+const GAP: usize = 22;
 const BOX_CHARS: usize = 90;
 
 /// Draws a trace, and lists the box that is opened. A trace `back_from` a record ends in it.
@@ -88,7 +88,9 @@ impl Drawing<'_> {
     fn draw(&self) -> Markup {
         let height = self.layout.rows.len() * (HEIGHT + GAP) - GAP;
         html! {
-            svg width=(self.width()) height=(height) role="group" aria-label="Provenance graph" {
+            svg width=(self.width()) height=(height) viewBox={ "0 0 " (self.width()) " " (height) }
+                role="group" aria-label="Provenance graph"
+            {
                 @for (&(row, from, to), edges) in &self.layout.links {
                     (link([self.top(row, from), self.top(row + 1, to)], *edges))
                 }

@@ -3,26 +3,24 @@
 use std::cmp::Reverse;
 
 use maud::{Markup, html};
-use memvouch::{Alert, AlertStatus, Result, Reviewer, Severity};
+use memvouch::{Alert, AlertStatus, Result, Reviewer, Severity, Timestamp};
 
+use super::evidence;
 use crate::{
     reply::{Notice, Page, Reply},
     request::link,
     view::{
-        details::related,
         paging::Paging,
         parts::{Tab, badge, button, empty, panel_with, tabs},
-        records::Reader,
-        sections::{ALERTS, TRACE},
-        text::{name, owner, text},
+        sections::ALERTS,
+        text::{owner, text},
     },
     visit::Visit,
-    words::{count, label, number},
+    words::{label, number},
 };
 
 const ALERTS_PER_PAGE: usize = 20;
 const ALERTS_AT_A_GLANCE: usize = 5;
-const SOURCES_SHOWN: usize = 3;
 
 /// The gravest first, and of those the newest.
 fn read(reviewer: &Reviewer, status: Option<AlertStatus>) -> Result<Vec<Alert>> {
@@ -54,7 +52,7 @@ pub fn at_a_glance(visit: &Visit, reviewer: &Reviewer) -> Result<Markup> {
             ul.rows { @for alert in alerts.iter().take(ALERTS_AT_A_GLANCE) {
                 li {
                     .spread {
-                        strong { (heading(alert)) }
+                        strong { a href={ (ALERTS.address) "#" (alert.id) } { (heading(alert)) } }
                         span.quiet.small { (visit.clock.relative(alert.updated_at)) }
                     }
                     p.quiet.small {
@@ -86,11 +84,14 @@ pub fn list(visit: &Visit) -> Result<Reply> {
 }
 
 fn row(visit: &Visit, reviewer: &Reviewer, alert: &Alert) -> Markup {
-    let action =
-        |verb, label| button(visit, &format!("/alerts/{}/{verb}", alert.id), "small", label);
+    let seen = alert.updated_at.to_string();
+    let action = |verb, label| {
+        let address = link(&format!("/alerts/{}/{verb}", alert.id), &[("seen", &seen)]);
+        button(visit, &address, "small", label)
+    };
     let user = alert.user.as_deref();
     html! {
-        li.record {
+        li.record id=(alert.id) {
             .about {
                 h2 {
                     (heading(alert))
@@ -102,14 +103,7 @@ fn row(visit: &Visit, reviewer: &Reviewer, alert: &Alert) -> Markup {
                 dl.terms {
                     dt { "Raised" } dd { (visit.clock.exact(alert.raised_at)) }
                     @if user.is_some() { dt { "User" } dd { (owner(user)) } }
-                    @if !alert.memories.is_empty() {
-                        dt { "Records" }
-                        dd { (related(&alert.memories, |id| reviewer.show(id), Reader::Reviewer)) }
-                    }
-                    @if !alert.sources.is_empty() { dt { "Sources" } dd { (sources(alert)) } }
-                    @if !alert.actions.is_empty() {
-                        dt { "Actions" } dd { (count(alert.actions.len(), "action")) }
-                    }
+                    (evidence::terms(&visit.clock, reviewer, alert))
                 }
             }
             .buttons {
@@ -120,26 +114,18 @@ fn row(visit: &Visit, reviewer: &Reviewer, alert: &Alert) -> Markup {
     }
 }
 
-fn sources(alert: &Alert) -> Markup {
-    let user = alert.user.as_deref().unwrap_or_default();
-    let more = alert.sources.len().saturating_sub(SOURCES_SHOWN);
-    html! {
-        ul {
-            @for source in alert.sources.iter().take(SOURCES_SHOWN) {
-                @let trace = link(TRACE.address, &[("source", source), ("user", user)]);
-                li { (name(source)) " " a href=(trace) { "Trace" } }
-            }
-            @if more > 0 { li.quiet { "And " (number(more)) " more" } }
-        }
-    }
-}
-
 pub fn acknowledge(visit: &Visit) -> Result<Reply> {
     visit.reviewer()?.acknowledge(visit.id()?)?;
     Ok(Notice::done("Acknowledged. It opens again if it goes on growing.").at(visit.back()))
 }
 
 pub fn resolve(visit: &Visit) -> Result<Reply> {
-    visit.reviewer()?.resolve(visit.id()?)?;
+    let (reviewer, id) = (visit.reviewer()?, visit.id()?);
+    // Resolved evidence raises nothing again, so none may be resolved unseen.
+    if reviewer.alert(id)?.updated_at != visit.require::<Timestamp>("seen")? {
+        let stale = "Nothing was done, because that alert has changed since you saw it.";
+        return Ok(Notice::warning(stale).at(visit.back()));
+    }
+    reviewer.resolve(id)?;
     Ok(Notice::done("Resolved. Its records are as they were.").at(visit.back()))
 }

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use maud::{Markup, html};
-use memvouch::{Error, Incident, IncidentId, IncidentInfo, Result};
+use memvouch::{Error, Incident, IncidentId, IncidentInfo, Result, Run};
 
 use super::trace::{describe, reach, target};
 use crate::{
     graph::graph,
+    preview::as_shown,
     reply::{Notice, Page, Reply},
     view::{
         paging::{PAGE_SIZE, Paging},
@@ -62,7 +63,10 @@ pub fn list(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn run(visit: &Visit) -> Result<Reply> {
-    Ok(done(&visit.reviewer()?.incident(&target(visit)?, visit.get("erase").is_some())?))
+    let (reviewer, target) = (visit.reviewer()?, target(visit)?);
+    as_shown(visit, &reviewer.revoke(&target, Run::Preview)?, || {
+        Ok(done(&reviewer.incident(&target, visit.get("erase").is_some())?))
+    })
 }
 
 pub fn resume(visit: &Visit) -> Result<Reply> {
@@ -113,7 +117,7 @@ pub fn report(visit: &Visit) -> Result<Reply> {
         a.button href={ (address(info.id)) "/scenario" } { "Download the regression scenario" }
     };
     Ok(Page::new(INCIDENTS, "Incident report").lead(lead).tools(downloads).body(html! {
-        (reach(&incident.trace))
+        (reach(&visit.reviewer()?, &incident.trace)?)
         (panel("Follow-up", follow_up(&incident)))
         (graph(visit, &incident.trace, None)?)
         (fold("Records that changed", incident.disabled.len(), html! {

@@ -62,7 +62,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     let keys = html! {
         p.keys { kbd { "j" } kbd { "k" } " move " kbd { "r" } " release " kbd { "x" } " reject" }
     };
-    Ok(page.tools(keys).body(queue.render(tools, rows)))
+    Ok(page.tools(keys).body(queue.render(Reader::Reviewer, tools, rows)))
 }
 
 fn row(visit: &Visit, shown: &Explanation, back: &str) -> Markup {

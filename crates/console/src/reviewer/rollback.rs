@@ -3,11 +3,9 @@
 use maud::html;
 use memvouch::{Report, Result, Run, Status, Timestamp};
 
-use super::{
-    integrity::damaged,
-    timeline::{self, named_user},
-};
+use super::{integrity::damaged, timeline};
 use crate::{
+    preview::{self, as_shown},
     reply::{Notice, Page, Reply},
     view::{
         parts::{empty, figures},
@@ -21,8 +19,8 @@ use crate::{
 
 /// Rolls back what the request names. Returns the moment, the report and the page to go on to.
 fn roll_back(visit: &Visit, run: Run) -> Result<(Timestamp, Report, String)> {
-    let (reviewer, user) = (visit.reviewer()?, named_user(visit));
-    let to = reviewer.moment(&visit.require::<String>("at")?, &visit.clock.zone)?;
+    let (reviewer, user) = (visit.reviewer()?, visit.get("user"));
+    let to = visit.moment(&visit.require::<String>("at")?)?;
     Ok(match visit.get("all") {
         Some(_) => (to, reviewer.rollback(to, run)?, TIMELINE.address.into()),
         None => (
@@ -33,17 +31,20 @@ fn roll_back(visit: &Visit, run: Run) -> Result<(Timestamp, Report, String)> {
     })
 }
 
+fn is_live(status: Status) -> bool {
+    matches!(status, Status::Active | Status::Pending)
+}
+
 pub fn preview(visit: &Visit) -> Result<Reply> {
     let (to, report, timeline) = roll_back(visit, Run::Preview)?;
     let moved = |test: fn(Status, Status) -> bool| {
         report.changes.iter().filter(|c| test(c.from, c.to)).count()
     };
     let lead = html! {
-        @match (visit.get("all"), named_user(visit)) {
-            (Some(_), _) => { "The memory of " strong { "every user" } }
-            (None, Some(user)) => { "The memory of " strong { (owner(Some(user))) } }
-            (None, None) => "Tenant-wide memory",
-        }
+        "The memory of " strong { @match visit.get("all") {
+            Some(_) => "every user",
+            None => (owner(visit.get("user"))),
+        } }
         ", back to " strong { (visit.clock.exact(to)) } ". Nothing has changed yet."
     };
     Ok(Page::new(TIMELINE, "Preview of a rollback").lead(lead).body(html! {
@@ -56,17 +57,17 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
             ))
         } @else {
             (figures(&[
-                ("Disabled", moved(|_, to| to == Status::Disabled)),
-                ("Brought back", moved(|from, to| from != to && to != Status::Disabled)),
+                ("Taken out", moved(|from, to| from != to && !is_live(to))),
+                ("Brought back", moved(|from, to| from != to && is_live(to))),
                 ("Renewals undone", moved(|from, to| from == to)),
                 ("Users", report.users.len()),
             ]))
             // The moment previewed, since "an hour ago" moves on.
             form.card.padded.stack method="post" action=(visit.with(&[("at", &to.to_string())])) {
-                (visit.form_fields())
+                (preview::fields(visit, &report))
                 p {
                     "A rollback never undoes a forget, a revoke, a quarantine or an expiry. It \
-                    erases nothing, so rolling back to just before it undoes it."
+                    erases nothing, and can be undone."
                 }
                 .buttons {
                     button.primary.danger { "Roll back " (count(report.changes.len(), "record")) }
@@ -79,6 +80,10 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn run(visit: &Visit) -> Result<Reply> {
-    let (_, report, timeline) = roll_back(visit, Run::Apply)?;
-    Ok(Notice::done(format!("Rolled back {}.", count(report.changes.len(), "record"))).at(timeline))
+    as_shown(visit, &roll_back(visit, Run::Preview)?.1, || {
+        let (_, report, timeline) = roll_back(visit, Run::Apply)?;
+        let done = format!("Rolled back {}.", count(report.changes.len(), "record"));
+        let just_before = visit.with(&[("at", &visit.clock.now.to_string())]);
+        Ok(Notice::done(done).undone_at(just_before).at(timeline))
+    })
 }

@@ -14,6 +14,7 @@ use crate::{
         parts::{Tab, callout, empty, panel_with, tabs, withheld},
         records::{self, Reader},
         sections::TIMELINE,
+        text::owner,
     },
     visit::Visit,
     words::sentence,
@@ -24,11 +25,6 @@ const MOMENT_DEFAULT: &str = "1 day ago";
 /// The timeline of a user or, with none, of tenant-wide memory.
 pub fn address(user: Option<&str>, at: &str) -> String {
     link("/timeline/user", &[("user", user.unwrap_or_default()), ("at", at)])
-}
-
-/// The user that a request names. An id may be all spaces, so only an empty one means none.
-pub fn named_user(visit: &Visit) -> Option<&str> {
-    visit.all("user").find(|user| !user.is_empty())
 }
 
 pub fn moment_field(label: &str, value: &str, snapshots: &[Snapshot]) -> Markup {
@@ -47,7 +43,7 @@ pub fn moment_field(label: &str, value: &str, snapshots: &[Snapshot]) -> Markup 
 }
 
 pub fn page(visit: &Visit) -> Result<Reply> {
-    let (reviewer, named, clock) = (visit.reviewer()?, named_user(visit), &visit.clock);
+    let (reviewer, named, clock) = (visit.reviewer()?, visit.get("user"), &visit.clock);
     let (user, typed) = (visit.under_review(named)?, visit.get("at").unwrap_or(MOMENT_DEFAULT));
     let form = html! {
         form.filters action="/timeline/user" {
@@ -56,9 +52,9 @@ pub fn page(visit: &Visit) -> Result<Reply> {
             button { "Show" }
         }
     };
-    let title = named.map_or("Tenant-wide memory".into(), |user| format!("Memory of {user}"));
-    let page = Page::new(TIMELINE, title);
-    let at = match reviewer.moment(typed, &clock.zone) {
+    let whose = html! { "The memory of " strong { (owner(named)) } };
+    let page = Page::new(TIMELINE, "Memory as it was").lead(&whose);
+    let at = match visit.moment(typed) {
         Err(Error::Invalid(cause)) => {
             let body = html! { (form) (callout("bad", sentence(&cause))) };
             return Ok(page.status(StatusCode::BAD_REQUEST).body(body));
@@ -75,7 +71,9 @@ pub fn page(visit: &Visit) -> Result<Reply> {
         link("/timeline/rollback", &[("user", named.unwrap_or_default()), ("at", &at.to_string())]);
     let tools = html! { a.button.primary href=(rollback) { "Preview a rollback to then" } };
     Ok(page
-        .lead(html! { "As of " strong { (clock.exact(at)) } ", " (clock.relative(at)) "." })
+        .lead(
+            html! { (whose) ", as of " strong { (clock.exact(at)) } ", " (clock.relative(at)) "." },
+        )
         .tools(tools)
         .body(html! {
             (form)
@@ -131,7 +129,7 @@ fn log(visit: &Visit, user: &User, paging: &Paging<'_>) -> Result<Markup> {
     let just_before = |change: &Transition| {
         let before = change.at - SignedDuration::from_nanos(1);
         html! {
-            a.button.small href=(address(named_user(visit), &before.to_string())) { "Just before" }
+            a.button.small href=(address(visit.get("user"), &before.to_string())) { "Just before" }
         }
     };
     Ok(html! {

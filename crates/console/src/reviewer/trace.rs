@@ -2,11 +2,12 @@
 
 use axum::http::StatusCode;
 use maud::{Markup, html};
-use memvouch::{Error, Permission, Result, Run, Status, Target, Trace};
+use memvouch::{Error, Permission, Result, Reviewer, Run, Status, Target, Trace};
 
-use super::{integrity::damaged, overview::busiest, quarantine, timeline};
+use super::{elsewhere::Elsewhere, integrity::damaged, quarantine, sources, timeline};
 use crate::{
     graph::graph,
+    preview,
     reply::{Page, Reply},
     request::link,
     view::{
@@ -66,13 +67,12 @@ pub fn page(visit: &Visit) -> Result<Reply> {
     };
     if sought.is_none() {
         let origins = reviewer.overview(&Periods::days(&visit.clock, 30).starts)?.origins;
-        return Ok(page.body(
-            html! { (search) (panel("Busiest sources of the last 30 days", busiest(&origins))) },
-        ));
+        return Ok(page.body(html! { (search) (sources::at_a_glance(visit, &origins)) }));
     }
-    let trace = match reviewer.trace(&target(visit)?) {
+    let target = target(visit)?;
+    let trace = match reviewer.trace(&target) {
         Err(Error::NotFound(_)) => {
-            let hint = "No session of this tenant has that id, name, domain or digest.";
+            let hint = html! { "Nothing is on record about " (describe(&target)) "." };
             let body = html! { (search) (empty(icons::SEARCH, "Nothing found", hint)) };
             return Ok(page.status(StatusCode::NOT_FOUND).body(body));
         }
@@ -81,34 +81,42 @@ pub fn page(visit: &Visit) -> Result<Reply> {
     let preview = html! {
         a.button.primary href=(carried_to(visit, "/trace/incident")) { "Preview an incident" }
     };
-    Ok(page.tools(preview).body(html! { (search) (reach(&trace)) (graph(visit, &trace, None)?) }))
+    let page = page.lead(html! { "All that came of " (describe(&target)) "." });
+    let reach = reach(&reviewer, &trace)?;
+    Ok(page.tools(preview).body(html! { (search) (reach) (graph(visit, &trace, None)?) }))
 }
 
-pub fn reach(trace: &Trace) -> Markup {
+/// How far a trace reaches, and what of the same source it leaves out.
+pub fn reach(reviewer: &Reviewer, trace: &Trace) -> Result<Markup> {
     let in_use = trace.records.iter().filter(|record| record.status == Status::Active);
     let unasked = trace.actions.iter().filter(|action| action.outcome == Some(Permission::Allow));
-    html! {
+    let elsewhere = Elsewhere::of(reviewer, trace)?;
+    Ok(html! {
         (damaged(&trace.damaged_users))
         (figures(&[
             ("Users", trace.users.len()),
             ("Sessions", trace.sessions.len()),
             ("Records", trace.records.len()),
-            ("Still in use", in_use.count()),
+            ("In use of these", in_use.count()),
+            ("In use elsewhere", elsewhere.in_use()),
             ("Calls allowed", unasked.count()),
         ]))
-    }
+        (elsewhere.render())
+    })
 }
 
 pub fn preview(visit: &Visit) -> Result<Reply> {
     let (reviewer, target) = (visit.reviewer()?, target(visit)?);
     let report = reviewer.revoke(&target, Run::Preview)?;
     let disabled = report.changes.iter().filter(|change| change.to == Status::Disabled).count();
-    let restored = report.changes.len() - disabled;
+    let restored = report.changes.iter().filter(|change| change.to == Status::Active).count();
+    let elsewhere = Elsewhere::of(&reviewer, &reviewer.trace(&target)?)?;
     let lead = html! { "On " (describe(&target)) ". Nothing has changed yet." };
     Ok(Page::new(TRACE, "Preview of an incident").lead(lead).body(html! {
         (damaged(&report.damaged_users))
+        (elsewhere.render())
         form.card.padded.stack method="post" {
-            (visit.form_fields())
+            (preview::fields(visit, &report))
             h2 { "Running it will" }
             ul.bullets {
                 li {

@@ -93,7 +93,7 @@ fn snapshot_form(visit: &Visit, snapshots: &[Snapshot]) -> Markup {
             (visit.form_fields())
             p.quiet { "Name this moment, to use wherever a time is asked for." }
             .filters {
-                label.grow { "Name" input name="name" required; } button { "Take a snapshot" }
+                label.grow { "Name" input name="text" required; } button { "Take a snapshot" }
             }
             @for snapshot in snapshots.iter().rev().take(SNAPSHOTS_SHOWN) {
                 p.spread { (name(&snapshot.name)) span.quiet { (visit.clock.exact(snapshot.at)) } }
@@ -103,6 +103,6 @@ fn snapshot_form(visit: &Visit, snapshots: &[Snapshot]) -> Markup {
 }
 
 pub fn snapshot(visit: &Visit) -> Result<Reply> {
-    visit.reviewer()?.snapshot(visit.require::<String>("name")?.trim())?;
+    visit.reviewer()?.snapshot(visit.typed().trim())?;
     Ok(Notice::done("Snapshot taken.").at(visit.back()))
 }

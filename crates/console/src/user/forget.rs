@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use memvouch::{Error, Report, Result, Run};
 
 use crate::{
+    preview::{self, as_shown},
     reply::{Notice, Page, Reply},
     view::{
         paging::PAGE_SIZE,
@@ -25,7 +26,7 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
         (records::previewed(visit, &report.changes, Reader::User)?)
         (staying(&report))
         form.buttons method="post" {
-            (visit.form_fields())
+            (preview::fields(visit, &report))
             button.primary.danger { "Forget " (count(report.changes.len(), "record")) }
             a.button href=(Reader::User.address(id)) { "Cancel" }
         }
@@ -33,7 +34,8 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn run(visit: &Visit) -> Result<Reply> {
-    Ok(done(&visit.user()?.forget(&[visit.id()?], Run::Apply)?))
+    let (user, ids) = (visit.user()?, [visit.id()?]);
+    as_shown(visit, &user.forget(&ids, Run::Preview)?, || Ok(done(&user.forget(&ids, Run::Apply)?)))
 }
 
 pub fn preview_all(visit: &Visit) -> Result<Reply> {
@@ -49,7 +51,7 @@ pub fn preview_all(visit: &Visit) -> Result<Reply> {
         (records::previewed(visit, &report.changes, Reader::User)?)
         (staying(&report))
         form.stack method="post" {
-            (visit.form_fields())
+            (preview::fields(visit, &report))
             label.choice {
                 input type="checkbox" required; "I understand that this cannot be undone"
             }
@@ -62,7 +64,8 @@ pub fn preview_all(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn run_all(visit: &Visit) -> Result<Reply> {
-    Ok(done(&visit.user()?.forget_all(Run::Apply)?))
+    let user = visit.user()?;
+    as_shown(visit, &user.forget_all(Run::Preview)?, || Ok(done(&user.forget_all(Run::Apply)?)))
 }
 
 fn staying(report: &Report) -> Markup {

@@ -1,37 +1,27 @@
 //! Lists of the user's memories and the agent's notes.
 
-use axum::http::StatusCode;
 use maud::{Markup, html};
-use memvouch::{Class, Filter, Lane, Record, Result, Status, overview::EXPIRING_DAYS};
+use memvouch::{Class, Filter, Lane, Result, Status, overview::EXPIRING_DAYS};
 
-use super::record::{Draft, keep_button, written};
+use super::record::{rows, written};
 use crate::{
     reply::{Page, Reply},
     request::link,
     view::{
         icons,
         paging::{PAGE_SIZE, Paging, cursor_links},
-        parts::{Tab, callout, empty, tabs, withheld},
-        records::{self, Reader},
+        parts::{Tab, callout, empty, tabs, text_box, withheld},
         sections::{EXPIRING, MEMORY},
     },
     visit::Visit,
     words::{self, label},
 };
 
-pub fn list(visit: &Visit) -> Result<Reply> {
-    list_with(visit, None)
-}
-
 pub fn remember(visit: &Visit) -> Result<Reply> {
-    let text = visit.typed("text");
-    match written(visit.user()?.remember(&text), text)? {
-        Ok((notice, _)) => Ok(notice.at(MEMORY.address)),
-        Err(draft) => list_with(visit, Some(draft)),
-    }
+    Ok(written(&visit.user()?.remember(&visit.typed())?)?.at(MEMORY.address))
 }
 
-fn list_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
+pub fn list(visit: &Visit) -> Result<Reply> {
     let user = visit.user()?;
     let lane = visit.parse("lane")?.unwrap_or(Lane::Memories);
     let mut filter = Filter::status(visit.parse("status")?.unwrap_or_default());
@@ -53,13 +43,12 @@ fn list_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
         tab(Lane::Memories, "Memories", tally.memories),
         tab(Lane::Notes, "The agent's notes", tally.notes),
     ];
-    let status = if draft.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
-    let page = Page::new(MEMORY, MEMORY.name).status(status);
+    let page = Page::new(MEMORY, MEMORY.name);
     Ok(page.lead("What your assistant remembers about you, and who vouches for it.").body(html! {
         (tabs(visit, "lane", lane.as_str(), lanes))
         @match lane {
-            Lane::Memories => (new_memory(visit, draft.as_ref())),
-            Lane::History => {},
+            Lane::Memories => (new_memory(visit)),
+            Lane::History => {}
             Lane::Notes => (callout("warn", "The agent wrote these, and nobody vouches for them. \
                 They are handed back only as quoted notes, and they expire by themselves.")),
         }
@@ -88,13 +77,13 @@ fn list_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
     }))
 }
 
-fn new_memory(visit: &Visit, draft: Option<&Draft>) -> Markup {
+fn new_memory(visit: &Visit) -> Markup {
     html! {
-        details.card open[draft.is_some()] {
+        details.card {
             summary { "Add a memory" }
             form.stack.padded method="post" action=(MEMORY.address) {
                 (visit.form_fields())
-                (Draft::field(draft, "In your own words. It is kept for good.", ""))
+                (text_box("In your own words. It is kept for good.", ""))
                 .buttons { button.primary { "Remember" } }
             }
         }
@@ -125,21 +114,6 @@ fn search(visit: &Visit, lane: Lane, filter: &Filter) -> Markup {
             } }
             button { "Search" }
         }
-    }
-}
-
-fn rows<'a>(visit: &Visit, records: impl Iterator<Item = &'a Record>) -> Markup {
-    html! {
-        ul.card.records { @for record in records {
-            (records::row(&visit.clock, record, Reader::User, html! {
-                (keep_button(visit, record))
-                @if record.status != Status::Erased {
-                    a.button.small.danger href={ (Reader::User.address(record.id)) "/forget" } {
-                        "Forget"
-                    }
-                }
-            }))
-        } }
     }
 }
 

@@ -1,62 +1,30 @@
 //! One of the user's records: its story, and changing it.
 
-use axum::http::StatusCode;
 use maud::{Markup, html};
-use memvouch::{Class, Decision, Error, Lane, Outcome, Record, RecordId, Result, Status};
+use memvouch::{Class, Decision, Error, Lane, Outcome, Record, Result, Status};
 
 use super::waiting;
 use crate::{
     reply::{Notice, Page, Reply},
     view::{
         details,
-        parts::{button, callout, panel},
+        parts::{button, panel, text_box},
         records::{self, Reader},
         sections::MEMORY,
     },
     visit::Visit,
-    words::{because, sentence},
+    words::{because, to_you},
 };
 
-/// Typed text that was not kept, handed back with the reason.
-pub struct Draft {
-    text: String,
-    problem: String,
-}
-
-impl Draft {
-    /// A text box that holds the draft, or else `text`.
-    pub fn field(draft: Option<&Self>, label: &str, text: &str) -> Markup {
-        html! {
-            @if let Some(draft) = draft { (callout("bad", &draft.problem)) }
-            label {
-                (label)
-                textarea name="text" rows="3" dir="auto" required autofocus[draft.is_some()] {
-                    (draft.map_or(text, |draft| &draft.text))
-                }
-            }
-        }
-    }
-}
-
-/// What to say about the user's own write, and its record; or the text to hand back.
-pub fn written(
-    decision: Result<Decision>,
-    text: String,
-) -> Result<std::result::Result<(Notice, RecordId), Draft>> {
-    let Decision { outcome, reasons, memory, .. } = match decision {
-        Err(error @ (Error::Invalid(_) | Error::Busy | Error::Model(_) | Error::Storage(_))) => {
-            return Ok(Err(Draft { text, problem: sentence(&error.to_string()) }));
-        }
-        decision => decision?,
-    };
-    let why = because(&reasons);
-    let notice = match outcome {
+/// What to say about the user's own write. A refusal is an error, which hands the text back.
+pub fn written(decision: &Decision) -> Result<Notice> {
+    let why = to_you(&because(&decision.reasons));
+    Ok(match decision.outcome {
         Outcome::Stored => Notice::done("Saved, and kept for good."),
         Outcome::Pending => Notice::warning(format!("That waits for you to confirm it: {why}.")),
         Outcome::Quarantined => Notice::warning(format!("That waits for a reviewer: {why}.")),
-        Outcome::Rejected => return Ok(Err(Draft { text, problem: format!("Not saved: {why}.") })),
-    };
-    Ok(Ok((notice, memory.id)))
+        Outcome::Rejected => return Err(Error::Invalid(format!("not saved: {why}"))),
+    })
 }
 
 fn can_be_edited(record: &Record) -> bool {
@@ -65,41 +33,51 @@ fn can_be_edited(record: &Record) -> bool {
 }
 
 /// Notes have no such button: one click must not turn the agent's words into the user's own.
-pub fn keep_button(visit: &Visit, record: &Record) -> Markup {
+fn keep_button(visit: &Visit, record: &Record) -> Markup {
     let runs_out = record.expires_at.is_some() && record.status != Status::Pending;
     html! {
-        @if runs_out && can_be_edited(record) && record.trust.lane() == Lane::Memories {
+        @if runs_out && can_be_edited(record) && record.lane == Lane::Memories {
             (button(visit, &format!("/memory/{}/keep", record.id), "small", "Keep for good"))
         }
     }
 }
 
-pub fn show(visit: &Visit) -> Result<Reply> {
-    show_with(visit, None)
+/// Records in a list, each with what its user can do to it.
+pub fn rows<'a>(visit: &Visit, records: impl IntoIterator<Item = &'a Record>) -> Markup {
+    html! {
+        ul.card.records { @for record in records {
+            (records::row(&visit.clock, record, Reader::User, html! {
+                (keep_button(visit, record))
+                @if can_be_edited(record) {
+                    a.button.small href={ (Reader::User.address(record.id)) "#edit" } { "Correct" }
+                }
+                (records::forget_button(record))
+            }))
+        } }
+    }
 }
 
 pub fn edit(visit: &Visit) -> Result<Reply> {
-    let text = visit.typed("text");
-    match written(visit.user()?.edit(visit.id()?, &text), text)? {
-        Ok((notice, id)) => Ok(notice.at(Reader::User.address(id))),
-        Err(draft) => show_with(visit, Some(draft)),
-    }
+    let decision = match visit.user()?.edit(visit.id()?, &visit.typed()) {
+        Err(Error::Conflict(_)) => {
+            let cause = "what you were correcting has been replaced or forgotten meanwhile";
+            return Err(Error::Conflict(cause.into()));
+        }
+        decision => decision?,
+    };
+    Ok(written(&decision)?.at(Reader::User.address(decision.memory.id)))
 }
 
 pub fn keep(visit: &Visit) -> Result<Reply> {
     let (user, id) = (visit.user()?, visit.id()?);
-    let text = user.show(id)?.record.text;
-    Ok(match written(user.edit(id, &text), text)? {
-        Ok((notice, _)) => notice.at(visit.back()),
-        Err(draft) => Notice::warning(draft.problem).at(visit.back()),
-    })
+    Ok(written(&user.edit(id, &user.show(id)?.record.text)?)?.at(visit.back()))
 }
 
-fn show_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
+pub fn show(visit: &Visit) -> Result<Reply> {
     let (user, id, clock) = (visit.user()?, visit.id()?, &visit.clock);
     let (shown, history) = (user.show(id)?, user.history(Some(id))?);
     let (record, address) = (&shown.record, Reader::User.address(id));
-    let (title, edit_label) = match record.trust.lane() {
+    let (title, edit_label) = match record.lane {
         Lane::Memories | Lane::History => {
             ("Memory", "Saving makes a new version, which is kept for good.")
         }
@@ -108,14 +86,9 @@ fn show_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
             "Saving makes this a memory in your own name. Save only what you know to be true.",
         ),
     };
-    let status = if draft.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
-    Ok(Page::new(MEMORY, title).status(status).body(html! {
-        (details::summary(clock, &shown, Reader::User, html! {
-            (keep_button(visit, record))
-            @if record.status != Status::Erased {
-                a.button.small.danger href={ (address) "/forget" } { "Forget" }
-            }
-        }))
+    let buttons = html! { (keep_button(visit, record)) (records::forget_button(record)) };
+    Ok(Page::new(MEMORY, title).body(html! {
+        (details::summary(clock, &shown, Reader::User, buttons))
         @if record.status == Status::Pending {
             (panel("Waiting for you", html! {
                 .padded.stack {
@@ -124,10 +97,10 @@ fn show_with(visit: &Visit, draft: Option<Draft>) -> Result<Reply> {
             }))
         }
         @if can_be_edited(record) {
-            (panel("Edit", html! {
+            (panel("Correct it", html! {
                 form #edit.stack.padded method="post" action=(address) {
                     (visit.form_fields())
-                    (Draft::field(draft.as_ref(), edit_label, &record.text))
+                    (text_box(edit_label, &record.text))
                     .buttons { button.primary { "Save" } }
                 }
             }))

@@ -1,7 +1,9 @@
 //! Pending records: the user confirms each exact text, or dismisses it.
 
 use maud::{Markup, html};
-use memvouch::{Confirmation, Error, Explanation, Reason, Record, Result, User, overview::Group};
+use memvouch::{
+    Confirmation, Error, Explanation, Filter, Reason, Record, Result, Status, User, overview::Group,
+};
 
 use crate::{
     reply::{Notice, Page, Reply},
@@ -9,12 +11,13 @@ use crate::{
     view::{
         details::related,
         held::Queue,
-        parts::{button, empty},
+        paging::{PAGE_SIZE, cursor_links},
+        parts::{button, empty, panel, withheld},
         records::{self, Reader},
-        sections::WAITING,
+        sections::{MEMORY, WAITING},
     },
     visit::Visit,
-    words::{because, count, number, sentence},
+    words::{because, count, number, sentence, to_you},
 };
 
 pub fn list(visit: &Visit) -> Result<Reply> {
@@ -25,17 +28,44 @@ pub fn list(visit: &Visit) -> Result<Reply> {
         let label = format!("Dismiss all {}", number(group.records.total));
         html! { @if group.records.total > 1 { (button(visit, &action, "small", &label)) } }
     };
+    let mut filter = Filter::status(Status::Quarantined);
+    (filter.newest_first, filter.limit, filter.cursor) =
+        (true, Some(PAGE_SIZE), visit.parse("cursor")?);
+    let held = user.list(&filter)?;
     let page = Page::new(WAITING, WAITING.name).lead(
         "None of this is in use. Confirm only what you know to be true: a page or an email may \
          have put the words there.",
     );
+    let turned_down = link(MEMORY.address, &[("status", Status::Rejected.as_str())]);
+    let page = page.tools(html! { a.button href=(turned_down) { "What was turned down" } });
     Ok(page.body(html! {
         @if queue.is_empty() {
             (empty(WAITING.icon, "Nothing is waiting", "When the agent wants something remembered \
                 that only you can vouch for, it appears here."))
         }
-        (queue.render(dismiss_all, |group| choices(visit, &user, group)))
+        (queue.render(Reader::User, dismiss_all, |group| choices(visit, &user, group)))
+        (withheld(held.withheld))
+        @if held.records().next().is_some() {
+            (panel("Held for a reviewer", html! { ul.records { @for record in held.records() {
+                li.record {
+                    .about {
+                        (records::quote(record))
+                        (records::brief_facts(&visit.clock, record))
+                        dl.terms { dt { "Held because" } dd { (held_because(record)) } }
+                    }
+                    .buttons {
+                        a.button.small href=(Reader::User.address(record.id)) { "Details" }
+                        (records::forget_button(record))
+                    }
+                }
+            } } }))
+        }
+        (cursor_links(visit, held.next.as_deref()))
     }))
+}
+
+fn held_because(record: &Record) -> String {
+    sentence(&to_you(&because(&record.reasons)))
 }
 
 /// Each tick box stands beside its whole text, and the form carries only what is ticked.
@@ -46,8 +76,10 @@ fn choices(visit: &Visit, user: &User, group: &Group) -> Markup {
             @let record = &shown.record;
             li.record id=(record.id) {
                 @if group.records.items.len() > 1 {
-                    input type="checkbox" name="shown" value=(as_shown(record)) form=(form)
-                        autocomplete="off" aria-labelledby={ (record.id) "-text" };
+                    label.choice {
+                        input type="checkbox" name="shown" value=(as_shown(record)) form=(form)
+                            autocomplete="off" aria-labelledby={ (record.id) "-text" };
+                    }
                 }
                 .about {
                     div id={ (record.id) "-text" } {
@@ -107,7 +139,7 @@ pub fn terms(user: &User, shown: &Explanation) -> Markup {
             }
             // The line above says as much.
             @if record.reasons.iter().any(|reason| *reason != Reason::Tainted) {
-                dt { "Held because" } dd { (sentence(&because(&record.reasons))) }
+                dt { "Held because" } dd { (held_because(record)) }
             }
             dt { "If confirmed" }
             dd {

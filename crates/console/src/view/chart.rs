@@ -74,7 +74,7 @@ impl Chart<'_> {
                         @let when = self.clock.format(*start, self.periods.format);
                         @let bar = self.bar(place, &when, writes, top);
                         @if let Some(link) = self.link {
-                            a href=(link(*start)) aria-label=(describe(&when, writes)) { (bar) }
+                            a href=(link(*start)) aria-label=(describe(&when, |o| writes.of(o))) { (bar) }
                         } @else {
                             g { (bar) }
                         }
@@ -118,7 +118,7 @@ impl Chart<'_> {
             (words::outcome(*outcome).1, y, height)
         });
         html! {
-            title { (describe(when, writes)) }
+            title { (describe(when, |o| writes.of(o))) }
             rect.slot x=(self.x(place as f64)) y=(TOP) width=(percent(self.slot())) height=(PLOT) {}
             @for (tone, y, height) in parts {
                 rect class={ "fill " (tone) } x=(self.x(place as f64 + 0.18)) y=(y)
@@ -129,14 +129,14 @@ impl Chart<'_> {
 }
 
 /// One bar across, as long as its share of `most`.
-pub fn strip(writes: &Writes, most: usize) -> Markup {
+pub fn strip(writes: impl Fn(Outcome) -> usize, most: usize) -> Markup {
     let mut x = 0.0;
     let parts = Outcome::ALL.iter().map(|outcome| {
-        let width = 100.0 * writes.of(*outcome) as f64 / most.max(1) as f64;
+        let width = 100.0 * writes(*outcome) as f64 / most.max(1) as f64;
         x += width;
         (words::outcome(*outcome).1, x - width, width)
     });
-    let described = describe("Writes", writes);
+    let described = describe("Writes", &writes);
     html! {
         svg.strip width="100%" height="8" role="img" aria-label=(described) {
             title { (described) }
@@ -158,8 +158,8 @@ fn legend(writes: &[Writes]) -> Markup {
     }
 }
 
-fn describe(what: &str, writes: &Writes) -> String {
-    let each = Outcome::ALL.iter().map(|outcome| format!("{} {outcome}", writes.of(*outcome)));
+fn describe(what: &str, writes: impl Fn(Outcome) -> usize) -> String {
+    let each = Outcome::ALL.iter().map(|outcome| format!("{} {outcome}", writes(*outcome)));
     format!("{what}: {}", each.collect::<Vec<_>>().join(", "))
 }
 

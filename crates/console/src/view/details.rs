@@ -19,7 +19,7 @@ pub fn summary(clock: &Clock, shown: &Explanation, reader: Reader, buttons: Mark
         section.card.padded.stack.featured {
             (records::quote(&shown.record))
             (records::facts(clock, &shown.record, reader))
-            p.quiet { (shown.why.join(" ")) }
+            p.quiet { (reader.hears(&shown.why.join(" "))) }
             .buttons { (buttons) }
         }
     }

@@ -8,7 +8,7 @@ use memvouch::{
 
 use super::{
     paging::{PAGE_SIZE, Paging},
-    records,
+    records::{self, Reader},
 };
 use crate::{
     visit::Visit,
@@ -52,6 +52,7 @@ impl<'a> Queue<'a> {
 
     pub fn render(
         &self,
+        reader: Reader,
         tools: impl Fn(&Group) -> Markup,
         body: impl Fn(&Group) -> Markup,
     ) -> Markup {
@@ -67,7 +68,7 @@ impl<'a> Queue<'a> {
                 section.card {
                     header {
                         div {
-                            h2 { (records::origin(&group.origin)) }
+                            h2 { (records::origin(&group.origin, reader)) }
                             p.quiet { (count(group.records.total, "record")) }
                         }
                         .buttons { (tools(group)) }

@@ -87,6 +87,12 @@ pub fn button(visit: &Visit, action: &str, class: &str, label: &str) -> Markup {
     }
 }
 
+/// A form's one text box. If the form is refused, what was typed here is handed back.
+pub fn text_box(label: &str, text: &str) -> Markup {
+    // Browsers drop one line break from the start of a text area.
+    html! { label { (label) textarea name="text" rows="3" dir="auto" required { "\n" (text) } } }
+}
+
 pub fn withheld(records: usize) -> Markup {
     html! {
         @if records > 0 {

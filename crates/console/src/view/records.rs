@@ -33,8 +33,9 @@ impl Reader {
         format!("/{}/{id}", if self == Self::User { "memory" } else { "records" })
     }
 
-    fn subject(self) -> &'static str {
-        if self == Self::User { "You" } else { "The user" }
+    /// Words about "the user", as this reader should have them.
+    pub fn hears(self, said: &str) -> String {
+        if self == Self::User { words::to_you(said) } else { said.to_owned() }
     }
 }
 
@@ -51,7 +52,7 @@ pub fn trust(trust: Trust) -> Markup {
 /// A record's whole text. The agent's words are set as a quotation.
 pub fn quote(record: &Record) -> Markup {
     html! {
-        p.words.quoted[record.trust.lane() == Lane::Notes] { (words_of(&record.text, usize::MAX)) }
+        p.words.quoted[record.lane == Lane::Notes] { (words_of(&record.text, usize::MAX)) }
     }
 }
 
@@ -63,7 +64,7 @@ pub fn facts(clock: &Clock, record: &Record, reader: Reader) -> Markup {
                 (trust(record.trust)) " "
                 @if record.status != Status::Active { (status(record.status)) " " }
                 @if record.possibly_outdated { (badge("held", "Possibly outdated")) " " }
-                (words::origin(record, reader.subject())) " " (clock.relative(record.created_at))
+                (reader.hears(&words::origin(record))) " " (clock.relative(record.created_at))
             }
             (life_and_kind(clock, record))
         }
@@ -105,10 +106,19 @@ pub fn row(clock: &Clock, record: &Record, reader: Reader, buttons: Markup) -> M
     }
 }
 
-pub fn origin(origin: &Upstream) -> Markup {
+pub fn forget_button(record: &Record) -> Markup {
+    let address = Reader::User.address(record.id);
+    html! {
+        @if record.status != Status::Erased {
+            a.button.small.danger href={ (address) "/forget" } { "Forget" }
+        }
+    }
+}
+
+pub fn origin(origin: &Upstream, reader: Reader) -> Markup {
     html! {
         @match origin.channel {
-            Channel::Typed => "Typed by the user",
+            Channel::Typed => (reader.hears("Typed by the user")),
             Channel::Assistant => "Written by the agent",
             Channel::System => "Written by staff",
             Channel::Import => "Imported",

@@ -5,6 +5,10 @@ use memvouch::reveal;
 
 /// All of a text. Hidden characters are marked, and its direction cannot leak to its neighbours.
 pub fn text(raw: &str) -> Markup {
+    html! { bdi { (marked(raw)) } }
+}
+
+fn marked(raw: &str) -> Markup {
     let revealed = reveal(raw);
     let (mut rest, mut shown) = (revealed.as_str(), Vec::new());
     let (mut plain_from, mut after_break) = (0, false);
@@ -18,7 +22,7 @@ pub fn text(raw: &str) -> Markup {
         shown.push(html! { (raw[plain_from..at]) (hidden(c, after_break)) });
         (plain_from, after_break) = (at + c.len_utf8(), after_break || c == '\n');
     }
-    html! { bdi { @for part in shown { (part) } (raw[plain_from..]) } }
+    html! { @for part in shown { (part) } (raw[plain_from..]) }
 }
 
 /// A run of line breaks takes one line, or it could push the rest of a text out of sight.
@@ -26,6 +30,7 @@ fn hidden(c: char, after_break: bool) -> Markup {
     html! {
         @match c {
             '\n' => { span.break { "↵" } @if !after_break { br; } }
+            ' ' => span.break title="A space" { "␣" },
             '\t' => span.break { "⇥" },
             _ => mark title="A hidden character" { (format!("U+{:04X}", u32::from(c))) },
         }
@@ -35,7 +40,7 @@ fn hidden(c: char, after_break: bool) -> Markup {
 /// The start of a text, for where a person is not deciding on it.
 pub fn excerpt(raw: &str, chars: usize) -> Markup {
     match raw.char_indices().nth(chars) {
-        Some((end, _)) => html! { (text(&raw[..end])) "…" },
+        Some((end, _)) => html! { bdi { (marked(&raw[..end])) "…" } },
         None => text(raw),
     }
 }
@@ -50,9 +55,17 @@ pub fn name(raw: &str) -> Markup {
     html! { code.name { (excerpt(raw, 160)) } }
 }
 
-/// A record's user. Tenant-wide memory has none.
+/// The whole id of a user or a tenant, with every space marked, so that no two look alike.
+pub fn id(raw: &str) -> Markup {
+    html! { bdi { @for part in raw.split_inclusive(char::is_whitespace) {
+        (marked(part.trim_end()))
+        @for space in part.chars().filter(|c| c.is_whitespace()) { (hidden(space, false)) }
+    } } }
+}
+
+/// A record's user. Tenant-wide memory has none, and must not look like a user's name.
 pub fn owner(user: Option<&str>) -> Markup {
-    html! { @match user { Some(user) => (excerpt(user, 60)), None => "Everyone" } }
+    html! { @match user { Some(user) => (id(user)), None => em { "all of the tenant" } } }
 }
 
 #[cfg(test)]
