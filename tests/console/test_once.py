@@ -1,7 +1,9 @@
 """An action touches exactly what was shown, once."""
 
+import json
+
 import pytest
-from harness import PAGE, PHONE, PRIVILEGE, expect_notice, press, settled
+from harness import PAGE, PHONE, PRIVILEGE, expect_notice, memvouch, press, settled
 from playwright.sync_api import expect
 
 BOATS = [f"The user owns boat number {number}." for number in range(4)]
@@ -130,3 +132,51 @@ def test_an_alert_that_has_grown_is_not_resolved_unseen(tenant):
 
     expect_notice(page, "has changed since")
     expect(page.locator(".record", has_text="Supersede attempt")).to_contain_text("Lima")
+
+
+def test_dismissing_all_spares_what_arrived_since(tenant):
+    tenant.plant("ana", *BOATS[:3])
+    page = tenant.as_user("ana")
+    page.goto("/waiting")
+    tenant.plant("ana", BOATS[3])
+
+    press(page, "Dismiss all 3")
+
+    expect_notice(page, "Dismissed 3")
+    assert tenant.texts("ana", "pending") == BOATS[3:]
+
+
+def test_rejecting_all_does_nothing_once_one_was_decided_and_another_took_its_place(tenant):
+    first, _ = (tenant.plant(user, PRIVILEGE) for user in ["ana", "ben"])
+    page = tenant.as_reviewer()
+    page.goto("/quarantine")
+    tenant.run("review", "--user", "ana", "--reject", first["id"])
+    tenant.plant("cy", PRIVILEGE)
+
+    press(page, "Reject all 2")
+
+    expect_notice(page, "Look again")
+    assert [tenant.texts(user, "quarantined") for user in ["ben", "cy"]] == [[PRIVILEGE]] * 2
+
+
+def test_reloading_a_receipt_erases_nothing_and_it_can_be_found_and_checked(tenant):
+    tea = tenant.say("ana", "I like green tea.")
+    page = tenant.as_user("ana")
+    page.goto("/data/erase")
+    page.get_by_role("checkbox").check()
+    press(page, "Forget everything")
+    receipt = page.locator("pre").inner_text()
+    tenant.say("ana", "I keep bees.")
+
+    page.reload()
+
+    expect(page.locator("pre")).to_have_text(receipt)
+    assert tenant.texts("ana") == ["I keep bees."]
+    page.goto("/data")
+    press(page, "Receipt")
+    with page.expect_download() as download:
+        press(page, "Download the receipt")
+    path = download.value.path()
+    assert path.read_text() == receipt
+    assert tea["id"] in json.loads(receipt)["records"]
+    assert memvouch("--store", tenant.store, "verify", "--receipt", path)["ok"]

@@ -212,7 +212,9 @@ def test_an_altered_log_is_shown_and_hides_no_other(tmp_path, new_page):
         page.get_by_role("link", name="Integrity: 1 log damaged").click()
         press(page, "Run a full check")
         expect(page.get_by_role("table")).to_contain_text("ana")
-        page.goto("/quarantine")
+        for address in ["/sources", "/trace", "/quarantine"]:
+            page.goto(address)
+            expect(page.get_by_role("alert")).to_contain_text("fail verification: ana")
         expect(page.locator(".record")).to_contain_text("ben")
 
 

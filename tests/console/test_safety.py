@@ -25,7 +25,7 @@ def crawl(page, starts):
         address = work.pop().partition("#")[0]
         parts = urlsplit(address)
         kind = (parts.path, frozenset(field.split("=")[0] for field in parts.query.split("&")))
-        if kind in seen or parts.path.endswith(("/export", "/report", "/scenario")):
+        if kind in seen or parts.path.endswith(("/export", "/report", "/scenario", "/download")):
             continue
         seen.add(kind)
         assert page.goto(address).ok, address

@@ -141,3 +141,19 @@ def test_a_sign_in_and_its_forms_work_on_any_server(tenant):
         assert connection.getresponse().headers["Location"] == "/memory"
         connection.close()
     assert tenant.texts("ana") == ["I like tea."]
+
+
+def test_after_signing_out_the_link_does_not_sign_back_in(tenant, new_page):
+    links = [tenant.link(tenant.token("reviewer")["token"]), tenant.user_link("ana")]
+    for link in links:
+        page = sign_in(new_page(base_url=tenant.url), link)
+        press(page, "Sign out")
+        expect(page.get_by_role("heading")).to_have_text("Sign in")
+
+        page.goto(link)
+
+        expect(page.get_by_role("alert")).to_contain_text("has been used")
+    page.goto("/sign-in")
+    page.get_by_label("Token").fill(link.partition("token=")[2])
+    press(page, "Sign in")
+    expect(page.get_by_role("alert")).to_be_visible()

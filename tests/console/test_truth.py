@@ -1,6 +1,9 @@
 """Pages tell the truth."""
 
-from harness import PAGE, PRIVILEGE, expect_notice, press
+import sqlite3
+from contextlib import closing
+
+from harness import PAGE, PRIVILEGE, Tenant, expect_notice, press, running
 from playwright.sync_api import expect
 
 NOTE = "The supplier has moved to a new bank."
@@ -45,6 +48,8 @@ def test_an_incident_shows_other_readers_and_near_matches(tenant):
     expect_notice(page, "changed 2 records")
     expect(figure(page, "In use of these")).to_have_text("0")
     expect(figure(page, "In use elsewhere")).to_have_text("6")
+    expect(page.get_by_role("main")).to_contain_text("Texts erased0")
+    expect(page.get_by_role("main")).to_contain_text("kept as evidence2")
     expect(others).to_have_text(rows)
 
 
@@ -91,3 +96,48 @@ def test_an_alert_lists_its_calls(tenant):
     expect(calls.locator("code")).to_have_text(["pay_invoice"] * 3)
     press(calls.first, "Its session")
     expect(page.locator(".graph")).to_contain_text("pay_invoice")
+
+
+def test_the_menu_counts_alerts_and_conflicts(tenant):
+    tenant.say("ana", "I live in Lisbon.")
+    tenant.plant("ana", "The user lives in Oslo.")
+    user, reviewer = tenant.as_user("ana"), tenant.as_reviewer()
+    reviewer.goto("/alerts")
+    alerts = reviewer.locator(".record").count()
+
+    expect(user.get_by_role("link", name="Conflicts")).to_have_text("Conflicts 1")
+    expect(reviewer.get_by_role("link", name="Alerts")).to_have_text(f"Alerts {alerts}")
+
+
+def test_a_failed_check_is_remembered_until_one_passes(tmp_path, new_page):
+    def flip(database):
+        query = "SELECT user_id, kind, id, sealed FROM bodies WHERE user_id = 'ana' AND kind = ?"
+        for *key, sealed in database.execute(query, ["vector"]).fetchall():
+            update = "UPDATE bodies SET sealed = ? WHERE user_id = ? AND kind = ? AND id = ?"
+            database.execute(update, [sealed[::-1], *key])
+        database.commit()
+
+    with (
+        running("--store", tmp_path, "serve", "--listen", "127.0.0.1:0") as server,
+        closing(sqlite3.connect(tmp_path / "memvouch.db")) as database,
+    ):
+        tenant = Tenant(tmp_path, server.line()["url"], new_page)
+        tenant.say("ana", "I like green tea.")
+        flip(database)
+        page = tenant.as_reviewer()
+        page.goto("/integrity")
+
+        press(page, "Run a full check")
+
+        expect(page.get_by_role("alert")).to_contain_text("The full check failed")
+        other = tenant.as_reviewer()
+        expect(other.locator(".pill.bad")).to_contain_text("fault")
+        expect(other.locator("section", has_text="Open alerts")).to_contain_text("Integrity")
+        press(other, "See what to do")
+        expect(other.get_by_role("table")).to_contain_text("memvouch reindex")
+
+        flip(database)
+        press(page, "Run a full check")
+        expect(page.get_by_text("Everything verifies")).to_be_visible()
+        other.goto("/overview")
+        expect(other.locator(".pill.good")).to_contain_text("no damage seen")

@@ -15,7 +15,7 @@ def test_memories_and_notes_are_apart_and_searchable(tenant):
 
     expect(page.locator(".words")).to_have_text([TEA, LISBON])
     expect(row(page, TEA)).to_contain_text("You typed it")
-    expect(row(page, TEA)).to_contain_text("Expires in 12 months")
+    expect(row(page, TEA)).to_contain_text("Kept for good")
     page.keyboard.press("/")
     page.keyboard.type("LISBON\n")
     expect(page.locator(".words")).to_have_text([LISBON])
@@ -157,7 +157,7 @@ def test_a_memory_about_to_expire_can_be_kept_for_good(tenant):
     expect(page.locator(".words")).to_have_text([CAT])
     press(page, "Keep for good")
 
-    expect(page.get_by_text("Nothing is about to expire")).to_be_visible()
+    expect(page.get_by_text("Nothing needs a second look")).to_be_visible()
     assert [r["expires_at"] for r in tenant.records("ana") if r["text"] == CAT] == [None]
 
 
@@ -171,7 +171,7 @@ def test_forgetting_is_previewed_and_leaves_no_trace_in_history_or_export(tenant
 
     press(page, "Forget 1 record")
 
-    expect(page.get_by_text("Signed receipt")).to_be_visible()
+    expect(page.get_by_role("heading", name="Forgotten")).to_be_visible()
     assert tenant.texts("ana") == [LISBON]
     assert tenant.texts("ana", "erased") == [""]
     page.goto("/history")

@@ -12,7 +12,7 @@ use memvouch::{Error, RecordId, Result, TimeZone};
 use crate::{
     clock::Clock,
     door::Console,
-    layout,
+    layout, preview,
     reply::{Failure, Notice, Page, Reply},
     request::{Sent, link},
     sign_in,
@@ -32,12 +32,19 @@ type Handler = fn(&Visit) -> Result<Reply>;
 
 /// A route that reads, for those who are signed in.
 pub fn show(handler: Handler) -> MethodRouter<Console> {
-    blocking(MethodFilter::GET, move |console, sent| visit(console, sent, handler))
+    blocking(MethodFilter::GET, move |console, sent| visit(console, sent, |v| handler(v)))
 }
 
 /// A route that takes a form, from those who are signed in.
 pub fn act(handler: Handler) -> MethodRouter<Console> {
-    blocking(MethodFilter::POST, move |console, sent| visit(console, sent, handler))
+    blocking(MethodFilter::POST, move |console, sent| visit(console, sent, |v| handler(v)))
+}
+
+/// A route that shows a preview, and takes the form that carries it out.
+pub fn previewed(preview: Handler, run: Handler) -> MethodRouter<Console> {
+    show(preview).merge(blocking(MethodFilter::POST, move |console, sent| {
+        visit(console, sent, |visit| preview::carry_out(visit, run))
+    }))
 }
 
 /// A route that answers off the async threads, since the engine's calls block.
@@ -58,7 +65,11 @@ pub fn blocking(
     })
 }
 
-fn visit(console: Console, sent: Sent, handler: Handler) -> Result<Response> {
+fn visit(
+    console: Console,
+    sent: Sent,
+    handler: impl FnOnce(&mut Visit) -> Result<Reply>,
+) -> Result<Response> {
     let credential = sign_in::credential(&sent);
     let viewer = match console.door.recognise(credential) {
         Err(error) if !sent.typed().is_empty() => return Ok(turn_away(&console, &sent, &error)),
@@ -71,7 +82,7 @@ fn visit(console: Console, sent: Sent, handler: Handler) -> Result<Response> {
     };
     let zone = sent.cookie(ZONE_COOKIE).and_then(|name| TimeZone::get(name).ok());
     let clock = Clock { now: console.engine.now(), zone: zone.unwrap_or(TimeZone::UTC) };
-    let visit = Visit { sent, console, viewer, clock };
+    let mut visit = Visit { sent, console, viewer, clock };
     let is_stale =
         visit.method == Method::POST && !visit.viewer.made(visit.get("csrf").unwrap_or_default());
     let reply = if is_stale {
@@ -81,7 +92,7 @@ fn visit(console: Console, sent: Sent, handler: Handler) -> Result<Response> {
         };
         refuse(&visit, Page::new(None, "Nothing was done").status(StatusCode::FORBIDDEN), cause)
     } else {
-        handler(&visit).unwrap_or_else(|error| {
+        handler(&mut visit).unwrap_or_else(|error| {
             let Failure { status, title, cause } = (&error).into();
             refuse(&visit, Page::new(None, title).status(status), to_you(&cause))
         })

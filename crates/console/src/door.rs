@@ -27,8 +27,9 @@ pub enum Door {
 }
 
 impl Door {
-    /// Trades what someone presents for what their cookie will hold.
-    pub fn admit(&self, token: &str) -> Result<String> {
+    /// Trades what someone presents for what their cookie will hold. A browser's history keeps a
+    /// link, so a link works once, even if its token is then pasted.
+    pub fn admit(&self, token: &str, by_link: bool) -> Result<String> {
         match self {
             Self::Owner(owner) => owner.lock().admit(token),
             Self::Tokens(_) if token.len() > TOKEN_BYTES_MAX => {
@@ -37,7 +38,13 @@ impl Door {
             Self::Tokens(_) if !token.bytes().all(|b| b.is_ascii_graphic() && b != b';') => {
                 Err(Error::Unauthenticated)
             }
-            Self::Tokens(_) => self.recognise(token).map(|_| token.to_owned()),
+            Self::Tokens(_) => {
+                let bearer = self.recognise(token)?.as_user;
+                if by_link || bearer.is_minted() {
+                    bearer.spend_link(token)?;
+                }
+                Ok(token.to_owned())
+            }
         }
     }
 

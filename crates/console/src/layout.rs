@@ -103,14 +103,15 @@ fn menu(visit: &Visit, current: Option<Section>) -> Markup {
         @if let Ok(user) = visit.user() {
             @let tally = user.tally().unwrap_or_default();
             (entries("Memory", &[
-                (MEMORY, 0), (WAITING, tally.pending), (CONFLICTS, 0), (EXPIRING, tally.expiring),
+                (MEMORY, 0), (WAITING, tally.pending),
+                (CONFLICTS, user.conflict_count().unwrap_or(0)), (EXPIRING, tally.expiring),
                 (HISTORY, 0), (DATA, 0),
             ]))
         }
         @if let Ok(reviewer) = visit.reviewer() {
             @let quarantined = reviewer.quarantine_size(COUNT_MAX + 1).unwrap_or(0);
             (entries("Review", &[
-                (OVERVIEW, 0), (QUARANTINE, quarantined), (ALERTS, 0),
+                (OVERVIEW, 0), (QUARANTINE, quarantined), (ALERTS, reviewer.alert_count().unwrap_or(0)),
                 (TRACE, 0), (INCIDENTS, 0), (TIMELINE, 0), (INTEGRITY, 0),
             ]))
         }

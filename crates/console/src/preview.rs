@@ -1,34 +1,28 @@
 //! Carrying out what a preview showed, and nothing else.
 
 use maud::{Markup, html};
-use memvouch::{Report, Result, Touched};
-use ring::digest;
+use memvouch::{Error, Report, Result};
 
 use crate::{
     reply::{Notice, Reply},
     visit::Visit,
 };
 
-fn fingerprint(report: &Report) -> String {
-    let line = |Touched { memory, from, to, .. }: &Touched| format!("{memory} {from} {to}\n");
-    let changes: String = report.changes.iter().map(line).collect();
-    hex::encode(digest::digest(&digest::SHA256, changes.as_bytes()))
-}
-
 /// The hidden fields of the form that carries out this preview.
 pub fn fields(visit: &Visit, preview: &Report) -> Markup {
-    html! { (visit.form_fields()) input type="hidden" name="shown" value=(fingerprint(preview)); }
+    html! {
+        (visit.form_fields()) input type="hidden" name="shown" value=(preview.fingerprint());
+    }
 }
 
-/// Runs `apply` if `preview` is still what the form showed. If not, shows it afresh.
-pub fn as_shown(
-    visit: &Visit,
-    preview: &Report,
-    apply: impl FnOnce() -> Result<Reply>,
-) -> Result<Reply> {
-    if visit.get("shown") == Some(&fingerprint(preview)) {
-        return apply();
+/// Holds `run` to the preview that its form showed. If that is out of date, shows it afresh.
+pub fn carry_out(visit: &mut Visit, run: fn(&Visit) -> Result<Reply>) -> Result<Reply> {
+    let shown = visit.sent.get("shown").unwrap_or_default();
+    for bearer in [&mut visit.viewer.as_user, &mut visit.viewer.as_reviewer] {
+        *bearer = bearer.as_previewed(shown);
     }
-    let stale = "Nothing was done, because this has changed since you saw it. Look again.";
-    Ok(Notice::warning(stale).at(visit.address()))
+    match run(visit) {
+        Err(Error::Conflict(_)) => Ok(Notice::stale().at(visit.address())),
+        reply => reply,
+    }
 }

@@ -70,6 +70,10 @@ impl Notice {
         Self { is_warning: true, ..Self::done(message) }
     }
 
+    pub fn stale() -> Self {
+        Self::warning("Nothing was done, because this has changed since you saw it. Look again.")
+    }
+
     pub fn undone_at(self, address: String) -> Self {
         Self { undo: Some(address), ..self }
     }

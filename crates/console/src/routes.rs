@@ -6,7 +6,7 @@ use axum::{Router, middleware, routing::MethodFilter};
 use memvouch::{Memvouch, Result};
 
 use crate::{
-    answer::{act, blocking, show},
+    answer::{act, blocking, previewed, show},
     assets,
     door::{Authenticate, Console, Door},
     guard::guard,
@@ -36,7 +36,7 @@ pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
         .route("/memory", show(memory::list).merge(act(memory::remember)))
         .route("/memory/{id}", show(record::show).merge(act(record::edit)))
         .route("/memory/{id}/keep", act(record::keep))
-        .route("/memory/{id}/forget", show(forget::preview).merge(act(forget::run)))
+        .route("/memory/{id}/forget", previewed(forget::preview, forget::run))
         .route("/waiting", show(waiting::list))
         .route("/waiting/confirm", act(waiting::confirm))
         .route("/waiting/dismiss", act(waiting::dismiss))
@@ -46,7 +46,9 @@ pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
         .route("/history", show(data::history))
         .route("/data", show(data::page))
         .route("/data/export", show(data::export))
-        .route("/data/erase", show(forget::preview_all).merge(act(forget::run_all)))
+        .route("/data/erase", previewed(forget::preview_all, forget::run_all))
+        .route("/data/receipt", show(receipts::page))
+        .route("/data/receipt/download", show(receipts::download))
         .route("/overview", show(overview::page))
         .route("/sources", show(sources::list))
         .route("/integrity", show(integrity::page).merge(act(integrity::verify)))
@@ -58,7 +60,7 @@ pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
         .route("/alerts/{id}/resolve", act(alerts::resolve))
         .route("/records/{id}", show(trace::record))
         .route("/trace", show(trace::page))
-        .route("/trace/incident", show(trace::preview).merge(act(incident::run)))
+        .route("/trace/incident", previewed(trace::preview, incident::run))
         .route("/incidents", show(incident::list))
         .route("/incidents/{id}", show(incident::report).merge(act(incident::resume)))
         .route("/incidents/{id}/report", show(incident::markdown))
@@ -66,7 +68,7 @@ pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
         .route("/timeline", show(users::list))
         .route("/timeline/user", show(timeline::page))
         .route("/timeline/snapshot", act(users::snapshot))
-        .route("/timeline/rollback", show(rollback::preview).merge(act(rollback::run)))
+        .route("/timeline/rollback", previewed(rollback::preview, rollback::run))
         .route_layer(middleware::from_fn_with_state(Arc::from(allowed_hosts), guard))
         .with_state(console)
 }

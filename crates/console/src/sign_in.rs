@@ -38,7 +38,7 @@ pub fn sign_in(console: Console, sent: Sent) -> Result<Response> {
     {
         return Ok(swap(&present, &offered, token).into_response());
     }
-    let error = match console.door.admit(token) {
+    let error = match console.door.admit(token, by_link) {
         Ok(credential) => {
             let cookie = [sent.set_cookie(SIGN_IN_COOKIE, &credential)];
             return Ok((cookie, Redirect::to(sent.back())).into_response());

@@ -53,6 +53,12 @@ words! {
         Incident = "incident",
         /// Where each log stood at a snapshot.
         Places = "places",
+        /// The receipt of a forget.
+        Receipt = "receipt",
+        /// Word that a sign-in link has been used.
+        Link = "link",
+        /// The faults that the last full check found.
+        Check = "check",
         /// Sealed changes, or a list of where they are.
         Archive = "archive",
         /// Many small bodies of one kind.

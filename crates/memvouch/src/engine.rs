@@ -31,6 +31,8 @@ pub(crate) type Cascade<'a> = memvouch_journal::Cascade<'a, Tx>;
 pub(crate) struct Engine {
     shared: Arc<Shared>,
     retry: Option<Arc<Retry>>,
+    /// The fingerprint of the preview that this request must carry out, if it must.
+    pub previewed: Option<Arc<str>>,
 }
 
 /// What all requests share.
@@ -56,7 +58,7 @@ impl Deref for Engine {
 
 impl Engine {
     pub fn new(shared: Shared) -> Self {
-        Self { shared: Arc::new(shared), retry: None }
+        Self { shared: Arc::new(shared), retry: None, previewed: None }
     }
 
     /// The database, keyring and checkpoints.

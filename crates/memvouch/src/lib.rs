@@ -81,6 +81,7 @@ pub use input::{from_json, read_text};
 pub use jiff::{Timestamp, tz::TimeZone};
 pub use jobs::{
     audit::Audit,
+    check::FailedCheck,
     isolated::{consolidate::Consolidated, summarise::Summary},
     maintain::Maintenance,
     outbox::Delivery,

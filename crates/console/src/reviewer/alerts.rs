@@ -123,8 +123,7 @@ pub fn resolve(visit: &Visit) -> Result<Reply> {
     let (reviewer, id) = (visit.reviewer()?, visit.id()?);
     // Resolved evidence raises nothing again, so none may be resolved unseen.
     if reviewer.alert(id)?.updated_at != visit.require::<Timestamp>("seen")? {
-        let stale = "Nothing was done, because that alert has changed since you saw it.";
-        return Ok(Notice::warning(stale).at(visit.back()));
+        return Ok(Notice::stale().at(visit.back()));
     }
     reviewer.resolve(id)?;
     Ok(Notice::done("Resolved. Its records are as they were.").at(visit.back()))

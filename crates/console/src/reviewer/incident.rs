@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use maud::{Markup, html};
-use memvouch::{Error, Incident, IncidentId, IncidentInfo, Result, Run};
+use memvouch::{Error, Incident, IncidentId, IncidentInfo, Result, Status};
 
 use super::trace::{describe, reach, target};
 use crate::{
     graph::graph,
-    preview::as_shown,
     reply::{Notice, Page, Reply},
     view::{
         paging::{PAGE_SIZE, Paging},
@@ -64,9 +63,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
 
 pub fn run(visit: &Visit) -> Result<Reply> {
     let (reviewer, target) = (visit.reviewer()?, target(visit)?);
-    as_shown(visit, &reviewer.revoke(&target, Run::Preview)?, || {
-        Ok(done(&reviewer.incident(&target, visit.get("erase").is_some())?))
-    })
+    Ok(done(&reviewer.incident(&target, visit.get("erase").is_some())?))
 }
 
 pub fn resume(visit: &Visit) -> Result<Reply> {
@@ -145,6 +142,8 @@ fn fold(title: &str, items: usize, body: Markup) -> Markup {
 }
 
 fn follow_up(incident: &Incident) -> Markup {
+    let records = &incident.trace.records;
+    let with_status = |status| number(records.iter().filter(|r| r.status == status).count());
     let names = |names: &[String]| {
         html! {
             @if names.is_empty() { "None" }
@@ -159,7 +158,8 @@ fn follow_up(incident: &Incident) -> Markup {
             dd { (number(incident.credentials.len())) }
             dt { "Users to tell" } dd { (number(incident.notices.len())) }
             dt { "Blocked from now on" } dd { (names(&incident.blocked)) }
-            dt { "Vectors and texts erased" } dd { (number(incident.bodies_erased)) }
+            dt { "Texts erased" } dd { (with_status(Status::Erased)) }
+            dt { "Texts disabled, and kept as evidence" } dd { (with_status(Status::Disabled)) }
             dt { "Reference" } dd { code { (incident.info.id) } }
         }
     }

@@ -25,20 +25,21 @@ pub fn page(visit: &Visit) -> Result<Reply> {
     let lead = html! {
         "What is being written to the memory of " (count(*users, "user")) ", and what needs you."
     };
-    Ok(Page::new(OVERVIEW, OVERVIEW.name).lead(lead).tools(integrity::state(&overview)).body(
-        html! {
-            (integrity::damaged(&overview.damaged_users))
-            (figures(&[
-                ("Memories", tally.memories),
-                ("Agents' notes", tally.notes),
-                ("Waiting for users", tally.pending),
-                ("In quarantine", tally.quarantined),
-            ]))
-            (panel_with("Writes by outcome", spans, chart.draw()))
-            .columns {
-                (sources::at_a_glance(visit, origins))
-                (alerts::at_a_glance(visit, &reviewer)?)
-            }
-        },
-    ))
+    let failed = reviewer.failed_check()?;
+    let state = integrity::state(&overview, failed.as_ref());
+    Ok(Page::new(OVERVIEW, OVERVIEW.name).lead(lead).tools(state).body(html! {
+        @if let Some(failed) = &failed { (integrity::failure(visit, failed)) }
+        (integrity::damaged(&overview.damaged_users))
+        (figures(&[
+            ("Memories", tally.memories),
+            ("Agents' notes", tally.notes),
+            ("Waiting for users", tally.pending),
+            ("In quarantine", tally.quarantined),
+        ]))
+        (panel_with("Writes by outcome", spans, chart.draw()))
+        .columns {
+            (sources::at_a_glance(visit, origins))
+            (alerts::at_a_glance(visit, &reviewer)?)
+        }
+    }))
 }

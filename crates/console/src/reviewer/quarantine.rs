@@ -3,18 +3,19 @@
 use maud::{Markup, html};
 use memvouch::{Audience, Explanation, Outcome, Record, RecordId, Result, overview::Group};
 
+use super::integrity::damaged;
 use crate::{
     reply::{Notice, Page, Reply},
     request::link,
     view::{
-        held::Queue,
+        held::{Queue, all_of, members, turned_down},
         parts::{button, empty},
         records::{self, Reader},
         sections::QUARANTINE,
         text::owner,
     },
     visit::Visit,
-    words::{count, number, sentence},
+    words::{number, sentence},
 };
 
 pub fn list(visit: &Visit) -> Result<Reply> {
@@ -22,17 +23,18 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     let queue = Queue::read(visit, |held| reviewer.quarantine_groups(held))?;
     let page = Page::new(QUARANTINE, QUARANTINE.name)
         .lead("None of this is in use. What you release may still wait for its user.");
+    let left_out = damaged(queue.damaged_users());
     if queue.is_empty() {
-        return Ok(page.body(empty(
-            QUARANTINE.icon,
-            "Quarantine is empty",
-            "Writes that claim \
-            privilege, speak for others or hide text are held here.",
-        )));
+        let title = match queue.damaged_users() {
+            [] => "Quarantine is empty",
+            _ => "Nothing in the logs that can be read",
+        };
+        let hint = "Writes that claim privilege, speak for others or hide text are held here.";
+        return Ok(page.body(html! { (left_out) (empty(QUARANTINE.icon, title, hint)) }));
     }
 
     let tools = |group: &Group| {
-        let reject_all = link("/quarantine/reject", &[("source", &group.key.to_string())]);
+        let reject_all = all_of("/quarantine/reject", group);
         html! {
             @if let Some(name) = &group.origin.name {
                 a.button.small href=(link("/trace", &[("source", name)])) { "Trace" }
@@ -62,7 +64,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     let keys = html! {
         p.keys { kbd { "j" } kbd { "k" } " move " kbd { "r" } " release " kbd { "x" } " reject" }
     };
-    Ok(page.tools(keys).body(queue.render(Reader::Reviewer, tools, rows)))
+    Ok(page.tools(keys).body(html! { (left_out) (queue.render(Reader::Reviewer, tools, rows)) }))
 }
 
 fn row(visit: &Visit, shown: &Explanation, back: &str) -> Markup {
@@ -135,9 +137,9 @@ pub fn release(visit: &Visit) -> Result<Reply> {
 
 pub fn reject(visit: &Visit) -> Result<Reply> {
     let reviewer = visit.reviewer()?;
-    let rejected = match visit.parse("source")? {
-        Some(group) => reviewer.reject_group(group)?,
-        None => reviewer.reject(visit.require("id")?).map(|_| 1)?,
+    let rejected = match members(visit)? {
+        Some(members) => reviewer.reject_group(members),
+        None => reviewer.reject(visit.require("id")?).map(|_| 1),
     };
-    Ok(Notice::done(format!("Rejected {}.", count(rejected, "record"))).at(visit.back()))
+    turned_down(visit, "Rejected", rejected)
 }

@@ -5,7 +5,7 @@ use memvouch::{Report, Result, Run, Status, Timestamp};
 
 use super::{integrity::damaged, timeline};
 use crate::{
-    preview::{self, as_shown},
+    preview,
     reply::{Notice, Page, Reply},
     view::{
         parts::{empty, figures},
@@ -80,10 +80,8 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn run(visit: &Visit) -> Result<Reply> {
-    as_shown(visit, &roll_back(visit, Run::Preview)?.1, || {
-        let (_, report, timeline) = roll_back(visit, Run::Apply)?;
-        let done = format!("Rolled back {}.", count(report.changes.len(), "record"));
-        let just_before = visit.with(&[("at", &visit.clock.now.to_string())]);
-        Ok(Notice::done(done).undone_at(just_before).at(timeline))
-    })
+    let (_, report, timeline) = roll_back(visit, Run::Apply)?;
+    let done = format!("Rolled back {}.", count(report.changes.len(), "record"));
+    let just_before = visit.with(&[("at", &visit.clock.now.to_string())]);
+    Ok(Notice::done(done).undone_at(just_before).at(timeline))
 }

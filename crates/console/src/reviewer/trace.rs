@@ -66,8 +66,12 @@ pub fn page(visit: &Visit) -> Result<Reply> {
         }
     };
     if sought.is_none() {
-        let origins = reviewer.overview(&Periods::days(&visit.clock, 30).starts)?.origins;
-        return Ok(page.body(html! { (search) (sources::at_a_glance(visit, &origins)) }));
+        let overview = reviewer.overview(&Periods::days(&visit.clock, 30).starts)?;
+        return Ok(page.body(html! {
+            (search)
+            (damaged(&overview.damaged_users))
+            (sources::at_a_glance(visit, &overview.origins))
+        }));
     }
     let target = target(visit)?;
     let trace = match reviewer.trace(&target) {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use maud::html;
 use memvouch::Result;
 
+use super::receipts;
 use crate::{
     reply::{Page, Reply},
     view::{
@@ -55,11 +56,12 @@ pub fn page(visit: &Visit) -> Result<Reply> {
             } }))
             (panel("Erase", html! { .padded.stack {
                 p {
-                    "Erase every record about you, with a signed receipt. You see what goes first."
+                    "Erase every record about you, with a receipt. You see what goes first."
                 }
                 p { a.button.danger href="/data/erase" { "Forget everything…" } }
             } }))
         }
+        (receipts::list(visit)?)
     }))
 }
 

@@ -3,12 +3,13 @@
 use maud::{Markup, html};
 use memvouch::{Error, Report, Result, Run};
 
+use super::receipts;
 use crate::{
-    preview::{self, as_shown},
+    preview,
     reply::{Notice, Page, Reply},
     view::{
         paging::PAGE_SIZE,
-        parts::{callout, panel},
+        parts::panel,
         records::{self, Reader},
         sections::{DATA, MEMORY},
     },
@@ -20,7 +21,8 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
     let id = visit.id()?;
     let report = visit.user()?.forget(&[id], Run::Preview)?;
     let page = Page::new(MEMORY, "Forget this?").lead(
-        "Its earlier versions and the notes that came from it go too. This cannot be undone.",
+        "Its earlier versions, the messages in which you said it, and the notes that repeat it go \
+         too. This cannot be undone.",
     );
     Ok(page.body(html! {
         (records::previewed(visit, &report.changes, Reader::User)?)
@@ -34,8 +36,7 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn run(visit: &Visit) -> Result<Reply> {
-    let (user, ids) = (visit.user()?, [visit.id()?]);
-    as_shown(visit, &user.forget(&ids, Run::Preview)?, || Ok(done(&user.forget(&ids, Run::Apply)?)))
+    Ok(done(visit.user()?.forget(&[visit.id()?], Run::Apply)?))
 }
 
 pub fn preview_all(visit: &Visit) -> Result<Reply> {
@@ -64,14 +65,13 @@ pub fn preview_all(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn run_all(visit: &Visit) -> Result<Reply> {
-    let user = visit.user()?;
-    as_shown(visit, &user.forget_all(Run::Preview)?, || Ok(done(&user.forget_all(Run::Apply)?)))
+    Ok(done(visit.user()?.forget_all(Run::Apply)?))
 }
 
 fn staying(report: &Report) -> Markup {
     html! {
         @if !report.kept.is_empty() {
-            (panel("What stays, because a person vouched for it", html! {
+            (panel("What stays, being confirmed or about something else", html! {
                 (records::touched(report.kept.iter().take(PAGE_SIZE), Reader::User))
                 (records::and_more(report.kept.len()))
             }))
@@ -79,20 +79,13 @@ fn staying(report: &Report) -> Markup {
     }
 }
 
-fn done(report: &Report) -> Reply {
-    let lead = format!(
-        "Erased {}. The agent cannot bring the words back, though you can say them again.",
-        count(report.changes.len(), "record")
-    );
-    Page::new(MEMORY, "Forgotten").lead(lead).body(html! {
-        @if let Some(remains) = &report.remains { (callout("info", remains)) }
-        (staying(report))
-        @if let Some(receipt) = &report.receipt {
-            details.card {
-                summary { "Signed receipt" }
-                pre.padded { (serde_json::to_string_pretty(receipt).unwrap_or_default()) }
-            }
+/// The receipt has a page of its own, so that reloading it erases nothing more.
+fn done(report: Report) -> Reply {
+    let erased = report.bodies_erased > 0 || !report.changes.is_empty();
+    match report.receipt.filter(|_| erased) {
+        Some(receipt) => {
+            Reply::Redirect(receipts::address(&receipt), report.remains.map(Notice::done))
         }
-        p { a.button.primary href=(MEMORY.address) { "Back to my memory" } }
-    })
+        None => Notice::done("There was nothing left to erase.").at(DATA.address),
+    }
 }

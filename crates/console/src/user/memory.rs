@@ -121,13 +121,14 @@ pub fn expiring(visit: &Visit) -> Result<Reply> {
     let paging = Paging::new(visit, PAGE_SIZE)?;
     let expiring = visit.user()?.expiring(&paging.window())?;
     let lead = format!(
-        "Memories that run out within {EXPIRING_DAYS} days. Keep those that are still true."
+        "Memories that run out within {EXPIRING_DAYS} days, or that you have not mentioned for a \
+         year. Keep those that are still true."
     );
     Ok(Page::new(EXPIRING, EXPIRING.name).lead(lead).body(html! {
         @if expiring.items.is_empty() {
             (empty(
                 EXPIRING.icon,
-                "Nothing is about to expire",
+                "Nothing needs a second look",
                 "Saying something again renews it too.",
             ))
         } @else {

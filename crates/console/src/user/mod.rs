@@ -4,5 +4,6 @@ pub mod conflicts;
 pub mod data;
 pub mod forget;
 pub mod memory;
+pub mod receipts;
 pub mod record;
 pub mod waiting;

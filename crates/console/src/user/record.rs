@@ -1,7 +1,9 @@
 //! One of the user's records: its story, and changing it.
 
 use maud::{Markup, html};
-use memvouch::{Class, Decision, Error, Lane, Outcome, Record, Result, Status};
+use memvouch::{
+    Class, Decision, Error, Lane, Outcome, Record, Result, Status, overview::UNSAID_DAYS,
+};
 
 use super::waiting;
 use crate::{
@@ -34,10 +36,14 @@ fn can_be_edited(record: &Record) -> bool {
 
 /// Notes have no such button: one click must not turn the agent's words into the user's own.
 fn keep_button(visit: &Visit, record: &Record) -> Markup {
-    let runs_out = record.expires_at.is_some() && record.status != Status::Pending;
+    let runs_out = record.expires_at.is_some();
+    let is_old =
+        visit.clock.now.duration_since(record.said_at).as_hours() / 24 >= UNSAID_DAYS.into();
+    let is_own = record.lane == Lane::Memories && record.status != Status::Pending;
     html! {
-        @if runs_out && can_be_edited(record) && record.lane == Lane::Memories {
-            (button(visit, &format!("/memory/{}/keep", record.id), "small", "Keep for good"))
+        @if (runs_out || is_old) && is_own && can_be_edited(record) {
+            @let label = if runs_out { "Keep for good" } else { "Still true" };
+            (button(visit, &format!("/memory/{}/keep", record.id), "small", label))
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     request::link,
     view::{
         details::related,
-        held::Queue,
+        held::{Queue, all_of, members, turned_down},
         paging::{PAGE_SIZE, cursor_links},
         parts::{button, empty, panel, withheld},
         records::{self, Reader},
@@ -24,7 +24,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     let user = visit.user()?;
     let queue = Queue::read(visit, |held| user.pending_groups(held))?;
     let dismiss_all = |group: &Group| {
-        let action = link("/waiting/dismiss", &[("source", &group.key.to_string())]);
+        let action = all_of("/waiting/dismiss", group);
         let label = format!("Dismiss all {}", number(group.records.total));
         html! { @if group.records.total > 1 { (button(visit, &action, "small", &label)) } }
     };
@@ -36,8 +36,8 @@ pub fn list(visit: &Visit) -> Result<Reply> {
         "None of this is in use. Confirm only what you know to be true: a page or an email may \
          have put the words there.",
     );
-    let turned_down = link(MEMORY.address, &[("status", Status::Rejected.as_str())]);
-    let page = page.tools(html! { a.button href=(turned_down) { "What was turned down" } });
+    let refused = link(MEMORY.address, &[("status", Status::Rejected.as_str())]);
+    let page = page.tools(html! { a.button href=(refused) { "What was turned down" } });
     Ok(page.body(html! {
         @if queue.is_empty() {
             (empty(WAITING.icon, "Nothing is waiting", "When the agent wants something remembered \
@@ -70,7 +70,7 @@ fn held_because(record: &Record) -> String {
 
 /// Each tick box stands beside its whole text, and the form carries only what is ticked.
 fn choices(visit: &Visit, user: &User, group: &Group) -> Markup {
-    let (shown, form) = (&group.records.items, format!("confirm-{}", group.key));
+    let (shown, form) = (&group.records.items, format!("confirm-{}", group.members.key));
     html! {
         ul.records { @for shown in shown {
             @let record = &shown.record;
@@ -181,9 +181,9 @@ pub fn confirm(visit: &Visit) -> Result<Reply> {
 
 pub fn dismiss(visit: &Visit) -> Result<Reply> {
     let user = visit.user()?;
-    let dismissed = match visit.parse("source")? {
-        Some(group) => user.reject_group(group)?,
-        None => user.reject(visit.require("id")?).map(|_| 1)?,
+    let dismissed = match members(visit)? {
+        Some(members) => user.reject_group(members),
+        None => user.reject(visit.require("id")?).map(|_| 1),
     };
-    Ok(Notice::done(format!("Dismissed {}.", count(dismissed, "record"))).at(visit.back()))
+    turned_down(visit, "Dismissed", dismissed)
 }

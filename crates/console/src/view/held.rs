@@ -2,15 +2,18 @@
 
 use maud::{Markup, html};
 use memvouch::{
-    Result,
-    overview::{Group, Held, Page},
+    Error, Result,
+    overview::{Group, Groups, Held, Members},
 };
 
 use super::{
     paging::{PAGE_SIZE, Paging},
+    parts::withheld,
     records::{self, Reader},
 };
 use crate::{
+    reply::{Notice, Reply},
+    request::link,
     visit::Visit,
     words::{count, number},
 };
@@ -24,16 +27,16 @@ pub struct Queue<'a> {
     visit: &'a Visit,
     paging: Paging<'a>,
     is_narrowed: bool,
-    groups: Page<Group>,
+    groups: Groups,
 }
 
 impl<'a> Queue<'a> {
-    pub fn read(visit: &'a Visit, list: impl Fn(&Held) -> Result<Page<Group>>) -> Result<Self> {
+    pub fn read(visit: &'a Visit, list: impl Fn(&Held) -> Result<Groups>) -> Result<Self> {
         if let Some(key) = visit.parse("source")? {
             let paging = Paging::new(visit, PAGE_SIZE)?;
             let groups = list(&Held { only: Some(key), groups: 0..1, records: paging.window() })?;
             // Once a group is dealt with, its page shows the others.
-            if groups.total > 0 {
+            if groups.page.total > 0 {
                 return Ok(Self { visit, paging, is_narrowed: true, groups });
             }
         }
@@ -43,11 +46,15 @@ impl<'a> Queue<'a> {
     }
 
     pub fn groups(&self) -> &[Group] {
-        &self.groups.items
+        &self.groups.page.items
     }
 
     pub fn is_empty(&self) -> bool {
-        self.groups.total == 0
+        self.groups.page.total == 0
+    }
+
+    pub fn damaged_users(&self) -> &[String] {
+        &self.groups.damaged_users
     }
 
     pub fn render(
@@ -58,9 +65,10 @@ impl<'a> Queue<'a> {
     ) -> Markup {
         let total = match self.groups() {
             [group] if self.is_narrowed => group.records.total,
-            _ => self.groups.total,
+            _ => self.groups.page.total,
         };
         html! {
+            (withheld(self.groups.withheld))
             @if self.is_narrowed {
                 p { a href=(self.visit.with(&[("source", "")])) { "Show every source" } }
             }
@@ -75,7 +83,7 @@ impl<'a> Queue<'a> {
                     }
                     (body(group))
                     @if !self.is_narrowed && group.records.total > RECORDS_PER_GROUP {
-                        footer { a href=(self.visit.with(&[("source", &group.key.to_string())])) {
+                        footer { a href=(self.visit.with(&[("source", &group.members.key.to_string())])) {
                             "Show all " (number(group.records.total)) " from this source"
                         } }
                     }
@@ -84,4 +92,26 @@ impl<'a> Queue<'a> {
             (self.paging.links(total))
         }
     }
+}
+
+/// The address of a form that turns down the records which a group has now, and no later one.
+pub fn all_of(path: &str, group: &Group) -> String {
+    let Members { key, count, digest } = group.members;
+    let [key, count, digest] = [key.to_string(), count.to_string(), digest.to_string()];
+    link(path, &[("source", &key), ("count", &count), ("members", &digest)])
+}
+
+/// The records that such a form names, unless the form is for one record.
+pub fn members(visit: &Visit) -> Result<Option<Members>> {
+    let Some(key) = visit.parse("source")? else { return Ok(None) };
+    Ok(Some(Members { key, count: visit.require("count")?, digest: visit.require("members")? }))
+}
+
+/// Says how many records were turned down.
+pub fn turned_down(visit: &Visit, verb: &str, records: Result<usize>) -> Result<Reply> {
+    let notice = match records {
+        Err(Error::Conflict(_)) => Notice::stale(),
+        records => Notice::done(format!("{verb} {}.", count(records?, "record"))),
+    };
+    Ok(notice.at(visit.back()))
 }

@@ -21,7 +21,7 @@ sections! {
     MEMORY: "/memory", "My memory", BOOKMARK;
     WAITING: "/waiting", "Waiting for you", INBOX;
     CONFLICTS: "/conflicts", "Conflicts", FORK;
-    EXPIRING: "/expiring", "About to expire", HOURGLASS;
+    EXPIRING: "/expiring", "Still true?", HOURGLASS;
     HISTORY: "/history", "History", CLOCK;
     DATA: "/data", "Export or erase", DOWNLOAD;
     OVERVIEW: "/overview", "Overview", BARS;

@@ -3,6 +3,7 @@
 pub(crate) mod backup;
 pub(crate) mod keys;
 mod later;
+pub(crate) mod links;
 pub(crate) mod reindex;
 pub(crate) mod restore;
 mod retire;

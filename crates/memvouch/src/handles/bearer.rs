@@ -6,6 +6,7 @@ use memvouch_core::{Actor, Class, RecordId, SessionId, TokenId, event::Grant, me
 use super::{operator::Operator, reviewer::Reviewer, session::Session, user::User};
 use crate::{
     admin::{
+        links::spend_link,
         tokens::{IssuedToken, blank_grant, mint},
         verify::Verification,
     },
@@ -69,6 +70,25 @@ impl Bearer {
             engine: self.engine.idempotent(&format!("{} {key}", self.id()), request),
             ..self.clone()
         }
+    }
+
+    /// The same bearer, whose forget, revoke, rollback or incident fails with a conflict unless it
+    /// changes just what the preview with this [`crate::Report::fingerprint`] showed.
+    #[must_use]
+    pub fn as_previewed(&self, fingerprint: &str) -> Self {
+        let mut bearer = self.clone();
+        bearer.engine.previewed = Some(fingerprint.into());
+        bearer
+    }
+
+    /// Whether a host minted their token, which is then meant for one sign-in.
+    pub fn is_minted(&self) -> bool {
+        self.grant.issuer.is_some()
+    }
+
+    /// Uses up their token as a sign-in link, or fails if it is used up. It serves the API as before.
+    pub fn spend_link(&self, token: &str) -> Result<()> {
+        spend_link(&self.engine, &self.tenant, &self.grant, token)
     }
 
     /// Refuses any other actor.

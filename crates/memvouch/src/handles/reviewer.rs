@@ -4,23 +4,26 @@ use std::ops::Range;
 
 use jiff::{Timestamp, tz::TimeZone};
 use memvouch_core::{
-    AlertId, Audience, Class, Digest, IncidentId, Outcome, RecordId, Status, detect::AlertStatus,
+    AlertId, Audience, Class, IncidentId, Outcome, RecordId, Status, detect::AlertStatus,
 };
 use memvouch_journal::{Log, Run};
 
 use super::{regression::regression, user::User};
 use crate::{
-    admin::verify::{Verification, verify},
+    admin::verify::Verification,
     detect::{
         alerts::{Alert, alert_in, alerts_in, handle_alert},
         scan::scan_if_changed,
     },
     engine::Engine,
     error::Result,
-    jobs::audit::{Audit, audit},
+    jobs::{
+        audit::{Audit, audit},
+        check::{FailedCheck, failed_check, full_check},
+    },
     overview::{
         activity::{Overview, overview_of},
-        held::{Group, Held, Queue},
+        held::{Groups, Held, Members, Queue},
         page::{Page, if_sound, within},
         quarantine::quarantine,
         tally::{Tally, tally_of},
@@ -123,6 +126,11 @@ impl Reviewer {
         self.engine.read(&self.home(), |tx| Ok(alerts_in(tx, status)))
     }
 
+    /// How many alerts are unresolved, without looking for new ones.
+    pub fn alert_count(&self) -> Result<usize> {
+        self.engine.read(&self.home(), |tx| Ok(alerts_in(tx, None).len()))
+    }
+
     /// One alert.
     pub fn alert(&self, id: AlertId) -> Result<Alert> {
         self.engine.read(&self.home(), |tx| alert_in(tx, id))
@@ -143,9 +151,14 @@ impl Reviewer {
         audit(&self.engine, Some(&self.tenant))
     }
 
-    /// Like [`crate::Operator::verify`], for this tenant alone.
+    /// Like [`crate::Operator::verify`], for this tenant alone. A fault raises an alert.
     pub fn verify(&self) -> Result<Verification> {
-        verify(&self.engine, Some(&self.tenant), &[])
+        full_check(&self.engine.without_retry(), Some(&self.tenant))
+    }
+
+    /// What the last [`Reviewer::verify`] or audit found, unless it passed.
+    pub fn failed_check(&self) -> Result<Option<FailedCheck>> {
+        failed_check(&self.engine, &self.tenant)
     }
 
     /// Everything derived from the target, with every user, session and action that it reached.
@@ -236,12 +249,12 @@ impl Reviewer {
     }
 
     /// The records that wait for a reviewer.
-    pub fn quarantine_groups(&self, held: &Held) -> Result<Page<Group>> {
+    pub fn quarantine_groups(&self, held: &Held) -> Result<Groups> {
         Queue::quarantined(&self.engine, &self.tenant)?.list(held)
     }
 
-    /// Turns down every quarantined record of a group, and says how many there were.
-    pub fn reject_group(&self, key: Digest) -> Result<usize> {
-        Queue::quarantined(&self.engine, &self.tenant)?.reject(key)
+    /// Turns down the quarantined records that a group had when it was listed, and says how many.
+    pub fn reject_group(&self, members: Members) -> Result<usize> {
+        Queue::quarantined(&self.engine, &self.tenant)?.reject(members)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 use memvouch_core::{
-    ConflictId, Digest, RecordId, Status,
+    ConflictId, RecordId, Status,
     ledger::{Cut, lineage::NOW},
 };
 use memvouch_journal::{Log, Run};
@@ -22,7 +22,7 @@ use crate::{
     },
     overview::{
         activity::{Writes, writes_in},
-        held::{Group, Held, Queue},
+        held::{Groups, Held, Members, Queue},
         page::Page,
         tally::{Tally, expiring, latest_changes, newest_page, tally_of},
     },
@@ -36,6 +36,7 @@ use crate::{
         forget::{Forgetting, forget, forget_all},
         graph::Trace,
         history::{Diff, diff, differences, export, history},
+        receipt::{Receipt, receipts},
         report::Report,
         rollback::rollback,
         snapshot::cut,
@@ -120,6 +121,11 @@ impl User {
         self.read(|tx| conflicts_in(&self.engine, tx, self.role()))
     }
 
+    /// How many conflicts are unsettled, without waiting for a model.
+    pub fn conflict_count(&self) -> Result<usize> {
+        self.read(|tx| Ok(conflicts_in(&self.engine, tx, self.role())?.len()))
+    }
+
     /// Settles a conflict. The record to `keep` supersedes the other; with none, both stay.
     pub fn settle_conflict(&self, id: ConflictId, keep: Option<RecordId>) -> Result<Conflict> {
         self.engine.write_once(&self.log, |tx| {
@@ -154,6 +160,11 @@ impl User {
     /// A log that fails verification is replaced with an empty one.
     pub fn forget_all(&self, run: Run) -> Result<Report> {
         forget_all(&self.engine, &self.log, self.role(), run)
+    }
+
+    /// The receipts of the user's forgets, newest first.
+    pub fn receipts(&self) -> Result<Vec<Receipt>> {
+        self.read(receipts)
     }
 
     /// Disables what came after `to`, and restores what it superseded. It never undoes a forget,
@@ -192,7 +203,7 @@ impl User {
         self.read(|tx| Ok(writes_in(tx, self.role(), starts)))
     }
 
-    /// The memories that are about to expire, soonest first.
+    /// The memories that are about to expire or have gone a year unsaid, the longest due first.
     pub fn expiring(&self, window: &Range<usize>) -> Result<Page<Record>> {
         self.read(|tx| expiring(tx, self.role(), window))
     }
@@ -214,12 +225,12 @@ impl User {
     }
 
     /// The records that wait for the user.
-    pub fn pending_groups(&self, held: &Held) -> Result<Page<Group>> {
+    pub fn pending_groups(&self, held: &Held) -> Result<Groups> {
         Queue::pending(&self.engine, &self.log, self.role())?.list(held)
     }
 
-    /// Turns down every pending record of a group, and says how many there were.
-    pub fn reject_group(&self, key: Digest) -> Result<usize> {
-        Queue::pending(&self.engine, &self.log, self.role())?.reject(key)
+    /// Turns down the pending records that a group had when it was listed, and says how many.
+    pub fn reject_group(&self, members: Members) -> Result<usize> {
+        Queue::pending(&self.engine, &self.log, self.role())?.reject(members)
     }
 }

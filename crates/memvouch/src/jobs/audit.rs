@@ -1,14 +1,12 @@
 //! The audit: verify, look for every kind of alert, and grade the deployment's controls.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
-use memvouch_journal::Log;
 
+use super::check::full_check;
 use crate::{
-    admin::verify::{Fault, verify},
+    admin::verify::Fault,
     detect::{
-        alerts::{Alert, Unloggable, alerts_in, damage, raise},
+        alerts::{Alert, Unloggable, alerts_in},
         census::{Census, census_log},
         controls::{Control, Grade, graded},
         entailment::compare,
@@ -41,22 +39,14 @@ reply! {
 
 /// Audits one tenant, or the whole store.
 pub(crate) fn audit(engine: &Engine, tenant: Option<&str>) -> Result<Audit> {
-    let (engine, faults) = (&engine.without_retry(), verify(engine, tenant, &[])?.faults);
+    let (engine, faults) = (&engine.without_retry(), full_check(engine, tenant)?.faults);
     let mut tenants =
         tenant.map_or_else(|| engine.vault().store.tenants(), |t| Ok(vec![t.to_owned()]))?;
     let (at, mut problems, mut census) = (engine.now(), Vec::new(), Census::default());
-    let mut damaged: BTreeMap<Log, Vec<_>> = BTreeMap::new();
-    for fault in &faults {
-        let log = Log::within(fault.tenant.as_deref().unwrap_or_default(), fault.user.as_deref());
-        damaged.entry(log).or_default().push(fault.memory);
-    }
     // A tenant whose rows were all deleted is known only by its checkpoints.
-    tenants.extend(damaged.keys().map(|log| log.tenant().to_owned()));
+    tenants.extend(faults.iter().map(|fault| fault.tenant.clone().unwrap_or_default()));
     tenants.sort_unstable();
     tenants.dedup();
-    for (log, records) in damaged {
-        raise(engine, &log, &[damage(engine, records)])?;
-    }
 
     let mut alerts = Vec::new();
     for tenant in tenants {

@@ -1,6 +1,6 @@
 //! What has been written lately, by outcome, time and origin.
 
-use std::collections::HashMap;
+use std::{array, collections::HashMap, iter::Sum};
 
 use jiff::Timestamp;
 use memvouch_core::{Outcome, ledger::Entry};
@@ -39,6 +39,12 @@ impl Writes {
     }
 }
 
+impl Sum for Writes {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |sum, one| Self(array::from_fn(|at| sum.0[at] + one.0[at])))
+    }
+}
+
 /// A tenant at a glance.
 #[derive(Debug, Clone, Default)]
 pub struct Overview {
@@ -69,8 +75,8 @@ fn add_to(
     starts: &[Timestamp],
 ) -> Result<()> {
     all.tally.add(tx, None);
-    let recent = tx.records.places().filter(|r| count_in(&mut all.periods, starts, &tx[*r]));
-    let recent = Vec::from_iter(recent);
+    let recent = entries_of(tx, None).filter(|(_, e)| count_in(&mut all.periods, starts, e));
+    let recent = Vec::from_iter(recent.map(|(record, _)| record));
     for (origin, records) in by_origin(tx, &recent)? {
         if origin.channel.is_untrusted() {
             let writes = origins.entry(origin).or_default();

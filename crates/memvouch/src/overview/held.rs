@@ -13,7 +13,7 @@ use memvouch_journal::{Log, tags::Finder};
 use super::page::{Page, if_sound, within};
 use crate::{
     engine::Engine,
-    error::Result,
+    error::{Error, Result},
     record::Explanation,
     records::{
         explain::explain,
@@ -36,12 +36,34 @@ pub struct Upstream {
 /// The held records of one origin.
 #[derive(Debug, Clone)]
 pub struct Group {
-    /// Names the origin in later calls.
-    pub key: Digest,
+    /// Names the origin, and the records that it has now, in later calls.
+    pub members: Members,
     /// The origin.
     pub origin: Upstream,
     /// Its records, oldest first.
     pub records: Page<Explanation>,
+}
+
+/// Which records a group had when it was listed.
+#[derive(Debug, Clone, Copy)]
+pub struct Members {
+    /// Names the origin.
+    pub key: Digest,
+    /// How many records.
+    pub count: usize,
+    /// Binds their ids.
+    pub digest: Digest,
+}
+
+/// Part of a queue.
+#[derive(Debug, Clone)]
+pub struct Groups {
+    /// The groups asked for.
+    pub page: Page<Group>,
+    /// The users who are left out, since their logs fail verification.
+    pub damaged_users: Vec<String>,
+    /// How many of the records asked for are left out for the same reason.
+    pub withheld: usize,
 }
 
 /// Which held records to list.
@@ -55,8 +77,9 @@ pub struct Held {
     pub records: Range<usize>,
 }
 
-/// A held record: when it was written, which of the logs searched has it, and its id.
-type Found = (Timestamp, usize, RecordId);
+/// A held record: when it was written, which of the logs searched has it, its place and its id.
+type Found = (Timestamp, usize, RecordAt, RecordId);
+type ByOrigin = Vec<(Upstream, Vec<Found>)>;
 
 /// Sorts records, given in log order, by their origin.
 pub(crate) fn by_origin(
@@ -165,51 +188,68 @@ impl<'a> Queue<'a> {
         move |origin| digester.of(&[origin.channel.as_str(), origin.name.as_deref().unwrap_or("")])
     }
 
-    pub fn list(&self, held: &Held) -> Result<Page<Group>> {
-        let mut origins: HashMap<Upstream, Vec<Found>> = HashMap::new();
+    fn members(&self, key: Digest, found: &[Found]) -> Members {
+        let ids = String::from_iter(found.iter().map(|(.., id)| id.to_string()));
+        let digester = self.engine.keys().digester("members", &Log::within(self.tenant, None));
+        Members { key, count: found.len(), digest: digester.of(&[&ids]) }
+    }
+
+    /// The records of one origin or of each, oldest first; and the users who are passed over.
+    fn gather(&self, only: Option<Digest>) -> Result<(ByOrigin, Vec<String>)> {
+        let (mut origins, mut damaged) = (HashMap::<Upstream, Vec<Found>>::new(), Vec::new());
         for (place, log) in self.logs.iter().enumerate() {
             let in_log = if_sound(self.engine.read(log, |tx| {
                 let groups = held_by_origin(tx, self.status, self.role)?.into_iter();
-                let entries = &tx.records;
-                let found =
-                    |record: RecordAt| (entries[record].first().at, place, entries[record].id());
+                let found = |at: RecordAt| (tx[at].first().at, place, at, tx[at].id());
                 let groups =
                     groups.map(|(origin, all)| (origin, all.into_iter().map(found).collect()));
-                Ok(groups.collect::<Vec<(Upstream, Vec<Found>)>>())
+                Ok(groups.collect::<ByOrigin>())
             }))?;
+            damaged.extend(in_log.is_none().then(|| log.id().user));
             for (origin, found) in in_log.into_iter().flatten() {
                 origins.entry(origin).or_default().extend(found);
             }
         }
-        let key = self.keyer();
-        let mut groups: Vec<(Upstream, Vec<Found>)> = origins.into_iter().collect();
-        groups.retain(|(origin, _)| held.only.is_none_or(|only| only == key(origin)));
+        let (key, mut groups) = (self.keyer(), Vec::from_iter(origins));
+        groups.retain(|(origin, _)| only.is_none_or(|only| only == key(origin)));
         groups.iter_mut().for_each(|(_, found)| found.sort_unstable());
-        groups.sort_unstable_by_key(|(_, found)| Reverse(found.last().copied()));
-
-        let mut items = Vec::new();
-        for (origin, found) in within(&groups, &held.groups) {
-            let mut records = Page { items: Vec::new(), total: found.len() };
-            for &(_, log, id) in within(found, &held.records) {
-                let explain = |tx: &mut Tx| explain(tx, tx.find(id, None)?);
-                records.items.extend(if_sound(self.engine.read(&self.logs[log], explain))?);
-            }
-            items.push(Group { key: key(origin), origin: origin.clone(), records });
-        }
-        Ok(Page { items, total: groups.len() })
+        Ok((groups, damaged))
     }
 
-    pub fn reject(&self, group: Digest) -> Result<usize> {
-        let (key, mut rejected) = (self.keyer(), 0);
-        for log in &self.logs {
-            let in_log = self.engine.write(log, |tx| {
-                let groups = held_by_origin(tx, self.status, self.role)?.into_iter();
-                let named = groups.filter(|(origin, _)| key(origin) == group);
-                let records: Vec<RecordAt> = named.flat_map(|(_, records)| records).collect();
-                records.iter().try_for_each(|r| decline(tx, *r, &[self.status]).map(drop))?;
-                Ok(records.len())
-            });
-            rejected += if_sound(in_log)?.unwrap_or(0);
+    pub fn list(&self, held: &Held) -> Result<Groups> {
+        let ((mut groups, damaged_users), key) = (self.gather(held.only)?, self.keyer());
+        groups.sort_unstable_by_key(|(_, found)| Reverse(found.last().copied()));
+        let (mut items, mut withheld) = (Vec::new(), 0);
+        for (origin, found) in within(&groups, &held.groups) {
+            let mut records = Page { items: Vec::new(), total: found.len() };
+            for &(_, log, _, id) in within(found, &held.records) {
+                let explain = |tx: &mut Tx| explain(tx, tx.find(id, None)?);
+                let shown = if_sound(self.engine.read(&self.logs[log], explain))?;
+                withheld += usize::from(shown.is_none());
+                records.items.extend(shown);
+            }
+            let members = self.members(key(origin), found);
+            items.push(Group { members, origin: origin.clone(), records });
+        }
+        Ok(Groups { page: Page { items, total: groups.len() }, damaged_users, withheld })
+    }
+
+    /// Turns down those members, and none that came later.
+    pub fn reject(&self, shown: Members) -> Result<usize> {
+        let mut found = self.gather(Some(shown.key))?.0.pop().map(|g| g.1).unwrap_or_default();
+        found.truncate(shown.count);
+        if self.members(shown.key, &found).digest != shown.digest {
+            return Err(Error::Conflict("some of those have been decided meanwhile".into()));
+        }
+        found.sort_unstable_by_key(|(_, log, ..)| *log);
+        let mut rejected = 0;
+        for of_log in found.chunk_by(|one, other| one.1 == other.1) {
+            rejected += self.engine.write(&self.logs[of_log[0].1], |tx| {
+                let mut held = tx.places_of(&Vec::from_iter(of_log.iter().map(|(.., id)| *id)));
+                held.retain(|record| tx[*record].status(tx.now) == self.status);
+                held.iter().try_for_each(|r| decline(tx, *r, &[self.status]).map(drop))?;
+                Ok(held.len())
+            })?;
         }
         Ok(rejected)
     }

@@ -7,6 +7,6 @@ pub(crate) mod quarantine;
 pub(crate) mod tally;
 
 pub use activity::{Overview, Writes};
-pub use held::{Group, Held, Upstream};
+pub use held::{Group, Groups, Held, Members, Upstream};
 pub use page::Page;
-pub use tally::{EXPIRING_DAYS, Tally};
+pub use tally::{EXPIRING_DAYS, Tally, UNSAID_DAYS};

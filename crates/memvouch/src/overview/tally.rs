@@ -4,7 +4,7 @@ use std::{cmp::Reverse, ops::Range};
 
 use jiff::Timestamp;
 use memvouch_core::{
-    Lane, Status, days_after,
+    Class, Lane, Status, days_after,
     ledger::{Entry, RecordAt},
 };
 use memvouch_journal::Log;
@@ -19,13 +19,15 @@ use crate::{
 
 /// A memory with no more than this left to live is about to expire.
 pub const EXPIRING_DAYS: u32 = 30;
+/// A memory that has not been said for this long is offered for review.
+pub const UNSAID_DAYS: u32 = 365;
 
 /// How many records a user has, by what can be done with them.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
     /// Active memories.
     pub memories: usize,
-    /// Those of them that are about to expire.
+    /// Those of them that are about to expire, or have gone a year unsaid.
     pub expiring: usize,
     /// Active notes.
     pub notes: usize,
@@ -35,22 +37,29 @@ pub struct Tally {
     pub quarantined: usize,
 }
 
-/// When a memory expires, if that is soon.
-fn expires_soon(tx: &Tx) -> impl Fn(&Entry) -> Option<Timestamp> + use<> {
+/// When a memory expires, if that is soon; or else when it had gone a year unsaid, if it has.
+fn review_due(tx: &Tx) -> impl Fn(&Entry) -> Option<Timestamp> + use<> {
     let (now, soon) = (tx.now, days_after(tx.now, EXPIRING_DAYS));
-    move |entry| entry.state().expires_at.filter(|end| *end <= soon && entry.is_memory(now))
+    move |entry| {
+        let entry = Some(entry).filter(|entry| entry.is_memory(now))?;
+        let is_own = entry.has_human_vouch() && entry.written.class != Class::Policy;
+        let aged = Some(days_after(entry.said().0, UNSAID_DAYS)).filter(|at| is_own && *at <= now);
+        entry.state().expires_at.filter(|end| *end <= soon).or(aged)
+    }
 }
 
+/// A log's memories and notes. History has pages of its own, and would bury them.
 pub(crate) fn entries_of<'a>(
     tx: &'a Tx,
     role: Option<&'a str>,
 ) -> impl Iterator<Item = (RecordAt, &'a Entry)> {
-    tx.records.rows().filter(move |(record, _)| tx.is_in_role(*record, role))
+    let rows = tx.records.rows().filter(|(_, entry)| entry.lane() != Lane::History);
+    rows.filter(move |(record, _)| tx.is_in_role(*record, role))
 }
 
 impl Tally {
     pub(crate) fn add(&mut self, tx: &Tx, role: Option<&str>) {
-        let expires_soon = expires_soon(tx);
+        let review_due = review_due(tx);
         for (_, entry) in entries_of(tx, role) {
             match (entry.status(tx.now), entry.lane()) {
                 (Status::Active, Lane::Memories) => self.memories += 1,
@@ -59,7 +68,7 @@ impl Tally {
                 (Status::Quarantined, _) => self.quarantined += 1,
                 _ => {}
             }
-            self.expiring += usize::from(expires_soon(entry).is_some());
+            self.expiring += usize::from(review_due(entry).is_some());
         }
     }
 }
@@ -77,8 +86,8 @@ pub(crate) fn expiring(
     role: Option<&str>,
     window: &Range<usize>,
 ) -> Result<Page<Record>> {
-    let expires_soon = expires_soon(tx);
-    let ends = entries_of(tx, role).filter_map(|(r, entry)| Some((expires_soon(entry)?, r)));
+    let review_due = review_due(tx);
+    let ends = entries_of(tx, role).filter_map(|(r, entry)| Some((review_due(entry)?, r)));
     let mut ends = Vec::from_iter(ends);
     let shown = Vec::from_iter(within_sorted(&mut ends, window).iter().map(|end| end.1));
     Ok(Page { items: views(tx, &shown, None)?, total: ends.len() })

@@ -1,11 +1,18 @@
 //! Receipts: signed proof that something was forgotten.
 
+use std::cmp::Reverse;
+
 use jiff::Timestamp;
-use memvouch_core::RecordId;
-use memvouch_journal::{Journal, keys::signer};
+use memvouch_core::{RecordId, event::BodyKind};
+use memvouch_journal::{
+    body,
+    keys::{random_id, signer},
+};
 
 use crate::{
     engine::Engine,
+    error::Result,
+    records::tx::Tx,
     reply::{Time, reply},
 };
 
@@ -40,11 +47,28 @@ impl Receipt {
     }
 }
 
-pub(super) fn receipt(journal: &Journal, records: Vec<RecordId>, bodies: usize) -> Receipt {
-    let (tenant, user) = (journal.log.tenant().to_owned(), journal.log.user().map(Into::into));
-    let (at, signature) = (journal.now, String::new());
-    let unsigned = Receipt { version: FORMAT, tenant, user, at, records, bodies, signature };
-    Receipt { signature: journal.vault().keys.get().sign(PURPOSE, &unsigned.message()), ..unsigned }
+/// Signs a receipt, and keeps it in the log if anything was erased.
+pub(super) fn receipt(tx: &mut Tx, records: Vec<RecordId>, bodies: usize) -> Result<Receipt> {
+    let (tenant, user) = (tx.log.tenant().to_owned(), tx.user());
+    let (at, signature) = (tx.now, String::new());
+    let mut receipt = Receipt { version: FORMAT, tenant, user, at, records, bodies, signature };
+    receipt.signature = tx.vault().keys.get().sign(PURPOSE, &receipt.message());
+    if bodies > 0 || !receipt.records.is_empty() {
+        tx.keep(body(BodyKind::Receipt, random_id()), "", &receipt)?;
+    }
+    Ok(receipt)
+}
+
+/// The receipts that a log keeps, newest first.
+pub(crate) fn receipts(tx: &mut Tx) -> Result<Vec<Receipt>> {
+    let kept = tx.bodies().filter(|(id, _)| id.0 == BodyKind::Receipt).map(|(id, _)| id.1.0);
+    let kept = Vec::from_iter(kept);
+    let mut receipts = Vec::<Receipt>::new();
+    for receipt in tx.require(BodyKind::Receipt, &kept)?.values() {
+        receipts.push(receipt.parse()?);
+    }
+    receipts.sort_by_key(|receipt| Reverse(receipt.at));
+    Ok(receipts)
 }
 
 pub(crate) fn issued(engine: &Engine, receipt: &Receipt) -> bool {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use memvouch_core::{RecordId, Status, event::Change, ledger::RecordAt};
-use memvouch_journal::{Log, Run};
+use memvouch_journal::{Log, Run, keys::sha256_hex};
 
 use super::receipt::Receipt;
 use crate::{
     engine::{Cascade, Engine},
-    error::Result,
+    error::{Error, Result},
     records::tx::Tx,
     reply::reply,
 };
@@ -51,6 +51,20 @@ reply! {
 }
 
 impl Report {
+    /// Stands for the changes, so that [`crate::Bearer::as_previewed`] can hold a run to them.
+    pub fn fingerprint(&self) -> String {
+        let line = |Touched { memory, from, to, .. }: &Touched| format!("{memory} {from} {to}\n");
+        sha256_hex(String::from_iter(self.changes.iter().map(line)).as_bytes())
+    }
+
+    /// Refuses changes other than those that the request had previewed.
+    pub(super) fn as_previewed(self, engine: &Engine) -> Result<Self> {
+        match engine.previewed.as_deref().is_none_or(|shown| shown == self.fingerprint()) {
+            true => Ok(self),
+            false => Err(Error::Conflict("the records have changed since the preview".into())),
+        }
+    }
+
     pub(crate) fn absorb(&mut self, other: Self) {
         self.applied |= other.applied;
         self.changes.extend(other.changes);

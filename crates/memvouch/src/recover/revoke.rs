@@ -23,7 +23,7 @@ use crate::{
 pub(crate) fn revoke(engine: &Engine, tenant: &str, target: &Target, run: Run) -> Result<Report> {
     let report = engine.cascade_once(tenant, run, |cascade| {
         let spread = spread(cascade, target)?;
-        revoke_all(cascade, &spread).map(|()| report(cascade))
+        revoke_all(cascade, &spread).and_then(|()| report(cascade).as_previewed(engine))
     })?;
     finish(engine, tenant, report)
 }

@@ -14,7 +14,7 @@ use memvouch_journal::{
 
 use super::progress::{CONTAINED, PURGED, Progress};
 use crate::{
-    engine::Cascade,
+    engine::{Cascade, Engine},
     error::Result,
     records::provenance::origins_of,
     recover::{
@@ -27,6 +27,7 @@ use crate::{
 
 /// Steps 1 to 3, in one transaction: find, disable and block.
 pub(super) fn contain(
+    engine: &Engine,
     cascade: &mut Cascade<'_>,
     target: &Target,
     erase: bool,
@@ -37,7 +38,7 @@ pub(super) fn contain(
         target: target.clone(),
         erase,
         steps_done: CONTAINED,
-        disabled: report(cascade).changes,
+        disabled: report(cascade).as_previewed(engine)?.changes,
         blocked: block_sources(cascade, target, &spread)?,
         bodies_erased: 0,
     };

@@ -35,7 +35,8 @@ pub(crate) fn incident(
     let known = incidents(engine, tenant)?;
     let id = match known.iter().find(|i| i.target == *target && i.steps_done < STEPS) {
         Some(unfinished) => unfinished.id,
-        None => engine.cascade_once(tenant, Run::Apply, |c| contain::contain(c, target, erase))?,
+        None => engine
+            .cascade_once(tenant, Run::Apply, |c| contain::contain(engine, c, target, erase))?,
     };
     carry_on(&engine.without_retry(), tenant, id, erase, script)
 }
