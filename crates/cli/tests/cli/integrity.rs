@@ -59,7 +59,7 @@ fn a_checkpoint_kept_elsewhere_exposes_a_store_that_was_put_back_whole() {
 }
 
 #[test]
-fn each_repair_in_the_runbook_works() {
+fn each_repair_in_the_manual_works() {
     let s = Sandbox::new();
     let id = s.remember("ana", "I keep bees.");
     s.ok("backup saved");
