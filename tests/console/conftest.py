@@ -8,7 +8,6 @@ import pytest
 from harness import Tenant, memvouch, running
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -22,6 +21,7 @@ FLAGS = [
 def pytest_addoption(parser):
     parser.addoption("--postgres", metavar="URL", help="serve from this empty database, as owner")
     parser.addoption("--screenshots", metavar="DIR", help="save a picture of every page here")
+    parser.addoption("--patience", type=int, default=60, help="seconds to wait for a page")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -39,9 +39,10 @@ def browser():
 
 
 @pytest.fixture
-def new_page(browser):
+def new_page(browser, request):
     """Opens pages that share no cookies. A script error or a CSP violation fails the test."""
-    contexts, problems = [], []
+    contexts, problems, patience = [], [], request.config.getoption("--patience") * 1_000
+    expect.set_options(timeout=patience)
 
     def note(message):
         if "Content Security Policy" in message.text:
@@ -49,7 +50,7 @@ def new_page(browser):
 
     def new_page(**options):
         contexts.append(browser.new_context(**options))
-        contexts[-1].set_default_timeout(60_000)
+        contexts[-1].set_default_timeout(patience)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
