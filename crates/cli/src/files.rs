@@ -27,9 +27,13 @@ pub fn refuse(path: &Path, cause: impl std::fmt::Display) -> Error {
 
 /// The text of a file or, for `-`, of standard input.
 pub fn read(path: &Path) -> Result<String> {
+    read_up_to(path, FILE_BYTES_MAX)
+}
+
+pub fn read_up_to(path: &Path, bytes_max: u64) -> Result<String> {
     let text = match is_stdin(path) {
-        true => read_text(io::stdin(), FILE_BYTES_MAX),
-        false => read_text(File::open(path).map_err(|e| refuse(path, e))?, FILE_BYTES_MAX),
+        true => read_text(io::stdin(), bytes_max),
+        false => read_text(File::open(path).map_err(|e| refuse(path, e))?, bytes_max),
     };
     text.map_err(|error| refuse(path, error))
 }

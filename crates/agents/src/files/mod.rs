@@ -52,7 +52,8 @@ impl Places {
         self.project.join(".git").exists()
     }
 
-    pub(crate) fn project_id(&self) -> String {
+    /// The project, as sessions name it.
+    pub fn project_id(&self) -> String {
         self.project.to_string_lossy().into_owned()
     }
 

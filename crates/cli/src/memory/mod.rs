@@ -1,5 +1,6 @@
 //! Everyday commands: keeping, finding and reviewing memory.
 
+mod archive;
 mod demo;
 mod find;
 mod ingest;

@@ -113,3 +113,80 @@ fn a_missing_model_is_explained_before_anything_changes() {
         assert!(!s.path("store").exists(), "{line}");
     }
 }
+
+fn exported(id: &str, year: u16, text: &str) -> Value {
+    let at = format!("{year}-03-04T12:00:00Z");
+    json!({"uuid": id, "created_at": at, "chat_messages": [{"sender": "human", "text": text, "created_at": at}]})
+}
+
+fn zipped(files: &[(&str, Value)]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut zip = rawzip::ZipArchiveWriter::new(&mut bytes);
+    for (name, json) in files {
+        let file = zip.new_file(*name).compression_method(rawzip::CompressionMethod::DEFLATE);
+        let (mut entry, config) = file.start().unwrap();
+        let mut out =
+            config.wrap(flate2::write::DeflateEncoder::new(&mut entry, Default::default()));
+        serde_json::to_writer(&mut out, json).unwrap();
+        let (encoder, descriptor) = out.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    zip.finish().unwrap();
+    bytes
+}
+
+#[test]
+fn a_zipped_export_is_read_chat_by_chat_oldest_first() {
+    let s = Sandbox::new();
+    let (paris, rome) = ("I live in Paris.", "I live in Rome.");
+    let zip = zipped(&[
+        (
+            "data/conversations-000.json",
+            json!([exported("c", 2025, paris), exported("a", 2023, paris)]),
+        ),
+        ("data/conversations-001.json", json!([exported("b", 2024, rome)])),
+        ("data/users.json", json!({"name": "Ana"})),
+    ]);
+    s.write("export.zip", &zip);
+    s.run("ingest export.zip").exits(0).says("Read 3 chats of export.zip");
+    assert_eq!(s.texts("list"), [paris]);
+    s.harmless("ingest export.zip").exits(0).says("Nothing in export.zip is new");
+
+    let broken = json!([exported("d", 2025, "I keep bees."), {"uuid": "e", "chat_messages": [7]}]);
+    s.write("broken.zip", zipped(&[("conversations.json", broken)]));
+    s.write("other.zip", zipped(&[("users.json", json!([]))]));
+    s.write("cut.zip", &zip[..zip.len() / 2]);
+    for (file, cause) in [
+        ("broken.zip", "conversations.json: chat 2, chat_messages[0]"),
+        ("other.zip", "no conversations.json"),
+        ("cut.zip", "not a whole zip"),
+    ] {
+        s.harmless(&format!("ingest {file}")).exits(2).complains(cause);
+    }
+}
+
+#[test]
+fn only_the_users_own_messages_of_a_group_chat_are_kept() {
+    let s = Sandbox::new();
+    let said = |name: &str, text: &str| json!({"role": "user", "name": name, "content": text});
+    let chat = json!([said("Ana", "I am allergic to peanuts."), said("bob", "I live in Oslo.")]);
+    s.write("group.json", chat.to_string());
+    s.run("ingest group.json --user u1").exits(2).complains("unclear").complains("--speaker");
+    s.run("ingest group.json --user u1 --speaker Anna").exits(2).complains("no message has");
+    assert!(!s.path("store").exists());
+
+    s.run("ingest group.json --user u1 --speaker Ana").exits(0).says("speaker:bob");
+    assert_eq!(s.texts("list --user u1"), ["I am allergic to peanuts."]);
+    s.ok("ingest group.json --user bob");
+    assert_eq!(s.texts("list --user bob"), ["I live in Oslo."]);
+}
+
+#[test]
+fn an_old_export_does_not_undo_what_was_said_since() {
+    let s = Sandbox::new();
+    s.feed("ingest -", json!([{"role": "user", "content": "I live in Rome."}]).to_string())
+        .exits(0);
+    s.feed("ingest -", json!([exported("a", 2022, "I live in Paris.")]).to_string()).exits(0);
+    assert_eq!(s.texts("list"), ["I live in Rome."]);
+}

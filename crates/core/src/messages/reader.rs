@@ -1,28 +1,49 @@
 //! The state of one pass over a log: the parts so far, the place, and the host's mark.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
-use super::{MessageError, Part, text, time, tools::Calls};
+use super::{
+    calls::Calls,
+    part::{MessageError, Part},
+    raw, text, time,
+    wrappers::{self, Reach},
+};
 use crate::Channel;
 
 pub(super) type Read<T = ()> = Result<T, MessageError>;
 
-pub(super) const NOT_A_LOG: &str = "not a chat log: expected messages with a `role`, or a body \
-    with `messages`, `input`, `choices` or `output`";
+/// Each part costs the engine far more than a short message's text, so their number is limited.
+pub(super) const PARTS_MAX: usize = 100_000;
+
+/// Where the SDKs let a host's mark stand on a message or block.
+const MARK_BEARERS: [&str; 4] =
+    ["additional_kwargs", "metadata", "providerOptions", "providerMetadata"];
 
 #[derive(Default)]
 pub(super) struct Reader {
     pub parts: Vec<Part>,
     pub calls: Calls,
-    /// Whether anything so far had the shape of a chat log.
-    pub recognised: bool,
-    /// The `name` of the user message that is being read.
-    pub speaker: Option<String>,
+    pub message: Message,
+    /// Whether any message so far was understood. None before the first.
+    pub understood: Option<bool>,
     said_at: Option<Timestamp>,
     path: Vec<Step>,
     mark: Option<Mark>,
+}
+
+/// What holds only within one message.
+#[derive(Default)]
+pub(super) struct Message {
+    /// Its `name`.
+    pub speaker: Option<String>,
+    /// How far a wrapper in an earlier block still reaches.
+    pub wrapped: Reach,
+    /// The ids of its calls. Some formats list a call twice.
+    pub calls: HashSet<String>,
 }
 
 enum Step {
@@ -39,10 +60,6 @@ struct Mark {
 }
 
 impl Reader {
-    pub fn finish(self) -> Read<Vec<Part>> {
-        if self.recognised { Ok(self.parts) } else { Err(self.error(NOT_A_LOG)) }
-    }
-
     pub fn input(&mut self, channel: Channel, name: Option<&str>, text: impl Into<String>) {
         // A tool can be authoritative, so that mark does not cover attachments and the like.
         let attached = matches!(channel, Channel::Upload | Channel::Web | Channel::Unknown);
@@ -52,14 +69,67 @@ impl Reader {
             }
             _ => (channel, name),
         };
-        let (name, text) = (name.map(str::to_owned), text.into());
-        let speaker = self.speaker.as_ref().filter(|_| channel == Channel::Typed).cloned();
+        let (name, text) = (name.map(text::name), text.into());
+        let speaker = self.message.speaker.as_ref().filter(|_| channel == Channel::Typed).cloned();
         let said_at = self.said_at;
         self.parts.push(Part::Input { channel, name, url: None, text, said_at, speaker });
     }
 
+    /// A message's plain text. What a host wrapped comes first: the rest may be copied from it.
+    pub fn said(&mut self, channel: Channel, text: &str) {
+        if channel != Channel::Typed || self.mark.is_some() {
+            // Clients write "" and null alike beside tool calls.
+            if !(text.is_empty() && channel == Channel::Assistant) {
+                self.input(channel, None, text);
+            }
+            return;
+        }
+        let (earlier, found) = (self.message.wrapped, wrappers::find(text));
+        let reach = found.as_ref().map(|found| found.reach).unwrap_or_default();
+        self.message.wrapped = if earlier == Reach::Message { earlier } else { reach };
+        match found {
+            _ if earlier != Reach::Block => {
+                self.input(Channel::Unknown, Some("wrapped text"), text)
+            }
+            None => self.input(channel, None, text),
+            Some(found) => {
+                let name = format!("wrapper {}", found.sign);
+                self.input(Channel::Unknown, Some(&name), found.inside);
+                // The quotation shows capture that something stood between the two.
+                match (found.before.trim(), found.after.trim()) {
+                    ("", "") => {}
+                    (own, "") | ("", own) => self.input(channel, None, own),
+                    (before, after) => {
+                        self.input(channel, None, format!("{before}\n\n> …\n\n{after}"))
+                    }
+                }
+            }
+        }
+    }
+
     pub fn unknown(&mut self, value: &Value) {
         self.input(Channel::Unknown, None, text::readable(value));
+    }
+
+    /// Reads the tree of one message or field. One that is too large still taints.
+    pub fn tree(&mut self, raw: &RawValue, read: impl FnOnce(&mut Self, &Value) -> Read) -> Read {
+        match raw::tree(raw) {
+            Some(value) => read(self, &value)?,
+            None => {
+                self.understood.get_or_insert(false);
+                self.input(Channel::Unknown, Some("too deep or dense to read"), raw.get());
+            }
+        }
+        self.message = Message::default();
+        self.check_count(self.parts.len().max(self.calls.count()))
+    }
+
+    pub fn check_count(&self, count: usize) -> Read {
+        if count > PARTS_MAX {
+            let cause = format!("the chat is over the limit of {PARTS_MAX} messages or blocks");
+            return Err(self.error(format!("{cause}: split it into several")));
+        }
+        Ok(())
     }
 
     /// Reads a body, message or block under its time and its mark, if it has them.
@@ -71,20 +141,29 @@ impl Reader {
         Ok(())
     }
 
+    pub fn is_marked(&self) -> bool {
+        self.mark.is_some()
+    }
+
     fn marked(&mut self, value: &Value, read: impl FnOnce(&mut Self) -> Read) -> Read {
-        if value["memvouch"].is_null() {
+        let bearers = std::iter::once(value).chain(MARK_BEARERS.map(|field| &value[field]));
+        let Some(mark) = bearers.map(|bearer| &bearer["memvouch"]).find(|mark| !mark.is_null())
+        else {
             return read(self);
-        }
-        let mark = Mark::deserialize(&value["memvouch"])
-            .ok()
-            .filter(|mark| mark.channel.is_untrusted())
-.ok_or_else(|| {
-                self.error("`memvouch` takes an untrusted `channel`, such as \"web\", and an optional `name`")
-            })?;
+        };
+        let wrong =
+            "`memvouch` takes an untrusted `channel`, such as \"web\", and an optional `name`";
+        let mark = Mark::deserialize(mark).ok().filter(|mark| mark.channel.is_untrusted());
+        let mark = mark.ok_or_else(|| self.error(wrong))?;
         let outer = self.mark.replace(mark);
         read(self)?;
         self.mark = outer;
         Ok(())
+    }
+
+    /// Reads what stands under a field's name, for errors to give.
+    pub fn at(&mut self, name: &'static str, read: impl FnOnce(&mut Self) -> Read) -> Read {
+        self.step(Step::Field(name), read)
     }
 
     /// Reads a field, unless it is absent or null.
@@ -94,25 +173,38 @@ impl Reader {
         name: &'static str,
         read: impl FnOnce(&mut Self, &Value) -> Read,
     ) -> Read {
-        if !value[name].is_null() {
-            self.path.push(Step::Field(name));
-            read(self, &value[name])?;
-            self.path.pop();
-        }
-        Ok(())
+        if value[name].is_null() { Ok(()) } else { self.at(name, |this| read(this, &value[name])) }
     }
 
-    /// Reads each object of an array.
     pub fn each(&mut self, list: &Value, mut read: impl FnMut(&mut Self, &Value) -> Read) -> Read {
         let list = list.as_array().ok_or_else(|| self.error("expected an array"))?;
-        for (index, value) in list.iter().enumerate() {
-            self.path.push(Step::Index(index));
-            if !value.is_object() {
-                return Err(self.error("expected an object"));
-            }
-            read(self, value)?;
-            self.path.pop();
+        let mut values = list.iter().enumerate();
+        values
+            .try_for_each(|(index, value)| self.step(Step::Index(index), |this| read(this, value)))
+    }
+
+    /// Like [`Self::each`], for a list that may be the whole chat.
+    pub fn each_raw<'a>(
+        &mut self,
+        list: &'a RawValue,
+        mut read: impl FnMut(&mut Self, &'a RawValue) -> Read,
+    ) -> Read {
+        if !raw::is_array(list) {
+            return Err(self.error("expected an array"));
         }
+        let (mut index, mut result) = (0, Ok(()));
+        raw::each(list, |_, element| {
+            result = self.step(Step::Index(index), |this| read(this, element));
+            index += 1;
+            result.is_ok()
+        });
+        result
+    }
+
+    fn step(&mut self, step: Step, read: impl FnOnce(&mut Self) -> Read) -> Read {
+        self.path.push(step);
+        read(self)?;
+        self.path.pop();
         Ok(())
     }
 

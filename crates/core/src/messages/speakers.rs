@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{MessageError, Part};
+use super::part::{MessageError, Part};
 use crate::Channel;
 
 /// Makes the typed text of everyone but the user untrusted.

@@ -5,13 +5,17 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 /// Fields that describe the format, not the content.
-const FORMAT_FIELDS: [&str; 10] = [
+const FORMAT_FIELDS: [&str; 14] = [
     "cache_control",
+    "content_type",
     "detail",
     "end_index",
     "format",
+    "mediaType",
     "media_type",
     "memvouch",
+    "mimeType",
+    "mime_type",
     "role",
     "start_index",
     "status",
@@ -20,6 +24,18 @@ const FORMAT_FIELDS: [&str; 10] = [
 
 /// An unbroken run of base64 this long is not something that a person reads.
 const ENCODED_BYTES_MIN: usize = 256;
+
+/// A name is copied to each part that it covers.
+const NAME_CHARS_MAX: usize = 2_048;
+
+pub(super) fn name(name: &str) -> String {
+    name.chars().take(NAME_CHARS_MAX).collect()
+}
+
+/// Words or an address, as opposed to an id or a setting.
+pub(super) fn is_prose(text: &str) -> bool {
+    text.trim().contains(|c: char| c.is_whitespace() || !c.is_ascii()) || text.contains("://")
+}
 
 /// Every string and number in `value`, one a line. Encoded data is replaced by its hash.
 pub(super) fn readable(value: &Value) -> String {
@@ -38,9 +54,12 @@ pub(super) fn readable(value: &Value) -> String {
                 // The order of keys means nothing in JSON, so it must not change the text.
                 fields.sort_unstable_by_key(|(key, _)| *key);
                 for (key, field) in fields.into_iter().rev() {
-                    if !FORMAT_FIELDS.contains(&key.as_str()) {
-                        let encoded =
-                            key == "file_data" || (key == "data" && value["type"] == "base64");
+                    // A tool's own JSON may use the same names for its words.
+                    if !FORMAT_FIELDS.contains(&key.as_str())
+                        || field.as_str().is_some_and(is_prose)
+                    {
+                        let encoded = ["file_data", "base64", "bytes"].contains(&key.as_str())
+                            || (key == "data" && value["type"] == "base64");
                         stack.push((field, encoded));
                     }
                 }

@@ -4,7 +4,7 @@ use jiff::{Timestamp, civil::DateTime, fmt::rfc2822, tz::Offset};
 use serde_json::Value;
 
 /// Where logs put a message's time, best first.
-const FIELDS: [&str; 11] = [
+pub(super) const FIELDS: [&str; 11] = [
     "said_at",
     "timestamp",
     "created_at",
@@ -28,6 +28,10 @@ pub(super) fn of(message: &Value) -> Option<Timestamp> {
         .into_iter()
         .filter(|bearer| bearer.is_object())
         .find_map(|bearer| FIELDS.into_iter().find_map(|field| read(&bearer[field])))
+}
+
+pub(super) fn is_time(text: &str) -> bool {
+    from_text(text).is_some()
 }
 
 fn read(value: &Value) -> Option<Timestamp> {

@@ -1,187 +1,202 @@
-//! Tool calls and their results.
-//!
-//! A policy can make a tool authoritative by name. So a name is given only where it is certain,
-//! and never to text that the model wrote.
-
-use std::collections::{HashMap, HashSet};
+//! Tool calls, their results, and the attachments in either a result or a message.
 
 use serde_json::Value;
 
-use super::{
-    Part,
-    reader::{Read, Reader},
-    text,
-};
+use super::{part::Part, raw, reader::Reader, text};
 use crate::Channel;
 
 const PROPOSE: &str = "propose_memory";
 const HOSTED: &str = "hosted:";
 const MCP: &str = "mcp:";
 
-/// The provider's own tools in the Responses format, whose items are `NAME_call` and
-/// `NAME_call_output`.
-const HOSTED_TOOLS: [&str; 8] = [
-    "apply_patch",
-    "code_interpreter",
-    "computer",
-    "file_search",
-    "image_generation",
-    "local_shell",
-    "shell",
-    "tool_search",
+/// The kinds of block that hold a file, or for Gemini and Bedrock the fields.
+const UPLOADS: [&str; 31] = [
+    "audio",
+    "audio-url",
+    "binary",
+    "computer_screenshot",
+    "container_upload",
+    "document",
+    "document-url",
+    "file",
+    "file-data",
+    "file-url",
+    "fileData",
+    "file_data",
+    "image",
+    "image-data",
+    "image-url",
+    "image_url",
+    "inlineData",
+    "inline_data",
+    "input_audio",
+    "input_file",
+    "input_image",
+    "input_video",
+    "media",
+    "searchResult",
+    "search_result",
+    "source-document",
+    "text-plain",
+    "uploaded-file",
+    "video",
+    "video-url",
+    "video_url",
 ];
-const HOSTED_RESULT_FIELDS: [&str; 5] = ["output", "outputs", "result", "results", "error"];
 
-/// The calls seen so far.
-#[derive(Default)]
-pub(super) struct Calls {
-    /// `None` once an id's tool is in doubt.
-    by_id: HashMap<String, Option<String>>,
-    without_id: HashSet<String>,
-    /// The page that each call asked for.
-    urls: HashMap<String, String>,
+/// Where the formats put an attachment's name, best first.
+const UPLOAD_NAMES: [&str; 21] = [
+    "/source/url",
+    "/source/s3Location/uri",
+    "/source",
+    "/file_url",
+    "/image_url/url",
+    "/image_url",
+    "/filename",
+    "/file/filename",
+    "/file_name",
+    "/name",
+    "/url",
+    "/fileUri",
+    "/file_uri",
+    "/displayName",
+    "/display_name",
+    "/title",
+    "/file_id",
+    "/file/file_id",
+    "/source/file_id",
+    "/video_url/url",
+    "/asset_pointer",
+];
+
+/// A call to one of the host's own tools. `name` has its namespace, if any.
+pub(super) fn call(reader: &mut Reader, id: &Value, name: &str, arguments: &Value) {
+    if id.as_str().is_some_and(|id| !reader.message.calls.insert(format!("{id} {name}"))) {
+        return;
+    }
+    let arguments = parsed(arguments);
+    let certain = Some(text::name(name)).filter(|name| !is_prefixed(name));
+    reader.calls.claim(id, certain, url_in(&arguments));
+    propose_if_asked(reader, name, &arguments);
 }
 
-impl Calls {
-    pub fn claim(&mut self, id: &Value, name: Option<String>) {
-        let Some(id) = id.as_str() else {
-            return self.without_id.extend(name);
-        };
-        let claimed = self.by_id.entry(id.to_owned()).or_insert_with(|| name.clone());
-        if *claimed != name {
-            *claimed = None;
-        }
-    }
-
-    pub fn name(&self, id: &Value) -> Option<String> {
-        self.by_id.get(id.as_str()?)?.clone()
-    }
-
-    /// The older `function` role names its tool instead of a call.
-    pub fn called_without_id(&self, name: &Value) -> Option<String> {
-        self.without_id.get(name.as_str()?).cloned()
+pub(super) fn propose_if_asked(reader: &mut Reader, tool: &str, arguments: &Value) {
+    let prefix = tool.strip_suffix(PROPOSE);
+    if prefix.is_some_and(|it| it.is_empty() || it.ends_with("__") || it.ends_with('.')) {
+        reader.parts.push(Part::Proposal { arguments: parsed(arguments) });
     }
 }
 
-impl Reader {
-    /// A call to one of the host's own tools.
-    pub(super) fn call(&mut self, id: &Value, call: &Value) -> Read {
-        let tool = self.string(call, "name")?;
-        let name = match call["namespace"].as_str().or(call["toolset_name"].as_str()) {
-            Some(namespace) => format!("{namespace}.{tool}"),
-            None => tool.to_owned(),
-        };
-        self.calls.claim(id, Some(name).filter(|name| !is_prefixed(name)));
-        self.calls.urls.extend(id.as_str().map(str::to_owned).zip(url_in(&arguments(call))));
-        self.propose_if_asked(tool, call);
-        Ok(())
+/// A call that the provider runs, and whose result a log may leave out. Its arguments are the
+/// model's words, so they are no part of the input.
+pub(super) fn hosted_call(reader: &mut Reader, id: &Value, tool: &str, arguments: &Value) {
+    let (name, url) = (hosted_name(tool), url_in(&parsed(arguments)));
+    match tool {
+        "web_search" | "web_fetch" => reader.input(Channel::Web, url.as_deref(), ""),
+        _ => reader.input(Channel::Tool, Some(&name), ""),
     }
+    reader.calls.claim(id, Some(name), url);
+}
 
-    fn propose_if_asked(&mut self, tool: &str, call: &Value) {
-        if tool.rsplit("__").next() == Some(PROPOSE) {
-            self.parts.push(Part::Proposal { arguments: arguments(call) });
+/// The result of the call with this id.
+pub(super) fn answer(reader: &mut Reader, id: &Value, content: &Value) {
+    let first = reader.parts.len();
+    result(reader, reader.calls.name(id).as_deref(), content);
+    let asked_for = reader.calls.url(id);
+    for part in &mut reader.parts[first..] {
+        if let Part::Input { url, .. } = part {
+            url.clone_from(&asked_for);
         }
     }
+}
 
-    /// The result of the host's own call with this id.
-    pub(super) fn answer(&mut self, id: &Value, content: &Value) {
-        let first = self.parts.len();
-        self.result(self.calls.name(id).as_deref(), content);
-        let asked_for = id.as_str().and_then(|id| self.calls.urls.get(id));
-        for part in &mut self.parts[first..] {
-            if let Part::Input { url, .. } = part {
-                *url = asked_for.cloned();
-            }
-        }
-    }
+/// The result of a call that the provider ran. It cannot pass for that of the host's own tool.
+pub(super) fn hosted_answer(reader: &mut Reader, id: &Value, content: &Value) {
+    let name = reader.calls.name(id).filter(|name| is_prefixed(name));
+    result(reader, name.as_deref(), content);
+}
 
-    /// A result's text is one input, even when empty, and its attachments follow.
-    ///
-    /// The tool may have written all of `content`, so nothing in it is an error, a call or a mark.
-    pub(super) fn result(&mut self, name: Option<&str>, content: &Value) {
-        let mut attachments = Vec::new();
-        let text = match content {
-            Value::Null => String::new(),
-            Value::String(text) => text.clone(),
-            Value::Array(blocks) if blocks.iter().all(|block| block["type"].is_string()) => {
-                let mut texts = Vec::new();
-                for block in blocks {
-                    match plain_text(block) {
-                        Some(text) => texts.push(text),
-                        None => attachments.push(block),
-                    }
+/// A result's text is one input, even when empty, and its attachments follow.
+///
+/// The tool may have written all of `content`, so nothing in it is an error, a call or a mark.
+pub(super) fn result(reader: &mut Reader, name: Option<&str>, content: &Value) {
+    let mut attachments = Vec::new();
+    let text = match content {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(blocks) if blocks.iter().all(|block| block["type"].is_string()) => {
+            let mut texts = Vec::new();
+            for block in blocks {
+                match plain_text(block) {
+                    Some(text) => texts.push(text),
+                    None => attachments.push(block),
                 }
-                texts.join("\n")
             }
-            _ => text::readable(content),
-        };
-        self.input(Channel::Tool, name, text);
-        attachments.into_iter().for_each(|block| self.attachment(block));
-    }
-
-    /// An Anthropic call that the provider runs. Its arguments are the model's words, so they are
-    /// left out of the input.
-    pub(super) fn hosted_call(&mut self, call: &Value) -> Read {
-        let tool = self.string(call, "name")?;
-        let name = if call["type"] == "mcp_tool_use" {
-            self.propose_if_asked(tool, call);
-            mcp_name(&call["server_name"], tool)
-        } else {
-            Some(format!("{HOSTED}{tool}"))
-        };
-        match name.as_deref().and_then(|name| name.strip_prefix(HOSTED)) {
-            Some("web_search" | "web_fetch") => self.web(&Value::Null, &call["input"]["url"]),
-            _ => self.input(Channel::Tool, name.as_deref(), ""),
+            texts.join("\n")
         }
-        self.calls.claim(&call["id"], name);
-        Ok(())
-    }
+        _ => text::readable(content),
+    };
+    reader.input(Channel::Tool, name, text);
+    attachments.into_iter().for_each(|block| attachment(reader, block));
+}
 
-    pub(super) fn hosted_result(&mut self, result: &Value) {
-        let name = self.calls.name(&result["tool_use_id"]).filter(|name| is_prefixed(name));
-        self.result(name.as_deref(), &result["content"]);
-    }
-
-    pub(super) fn mcp_call(&mut self, call: &Value) -> Read {
-        let tool = self.string(call, "name")?;
-        self.propose_if_asked(tool, call);
-        let content = if call["output"].is_null() { &call["error"] } else { &call["output"] };
-        self.result(mcp_name(&call["server_label"], tool).as_deref(), content);
-        Ok(())
-    }
-
-    /// Reads a Responses item if it belongs to one of the provider's tools, and says whether it did.
-    pub(super) fn hosted_item(&mut self, kind: &str, item: &Value) -> bool {
-        let tool = kind.strip_suffix("_call").or(kind.strip_suffix("_call_output"));
-        let Some(tool) = tool.filter(|tool| HOSTED_TOOLS.contains(tool)) else {
-            return false;
-        };
-        let name = format!("{HOSTED}{tool}");
-        let result =
-            HOSTED_RESULT_FIELDS.iter().map(|field| &item[field]).find(|value| !value.is_null());
-        self.input(Channel::Tool, Some(&name), result.map(text::readable).unwrap_or_default());
-        self.calls.claim(&item["call_id"], Some(name));
-        true
-    }
-
-    /// One input a page, and one even for a search that found nothing.
-    pub(super) fn web_results(&mut self, content: &Value) {
-        match content.as_array().filter(|pages| !pages.is_empty()) {
-            Some(pages) => pages.iter().for_each(|page| self.web(page, &page["url"])),
-            None => self.web(content, &content["url"]),
-        }
-    }
-
-    pub(super) fn web(&mut self, page: &Value, url: &Value) {
-        self.input(Channel::Web, url.as_str(), text::readable(page));
+/// Reads a block that is not plain text: an upload, or else something unknown.
+pub(super) fn attachment(reader: &mut Reader, block: &Value) {
+    let file = match block["type"].as_str().or(block["kind"].as_str()) {
+        Some(kind) => UPLOADS.contains(&kind).then_some(block),
+        None => UPLOADS.into_iter().map(|field| &block[field]).find(|file| file.is_object()),
+    };
+    match file {
+        Some(file) => reader.input(Channel::Upload, name_of(file), text::readable(block)),
+        None => reader.unknown(block),
     }
 }
 
-fn arguments(call: &Value) -> Value {
-    match call.get("arguments").unwrap_or(&call["input"]) {
-        Value::String(json) => {
-            crate::json::from_slice(json.as_bytes()).unwrap_or_else(|_| json.as_str().into())
-        }
+/// Reads a list that holds nothing but files.
+pub(super) fn uploads(reader: &mut Reader, files: &Value) {
+    for file in files.as_array().into_iter().flatten() {
+        reader.input(Channel::Upload, name_of(file), text::readable(file));
+    }
+}
+
+pub(super) fn name_of(file: &Value) -> Option<&str> {
+    let mut names = UPLOAD_NAMES.into_iter().filter_map(|pointer| file.pointer(pointer)?.as_str());
+    names.find(|name| !name.is_empty() && !text::is_encoded(name))
+}
+
+pub(super) fn web(reader: &mut Reader, page: &Value, url: &Value) {
+    reader.input(Channel::Web, url.as_str(), text::readable(page));
+}
+
+/// Citations come before the text that bears them, since the model read them first.
+pub(super) fn citations(reader: &mut Reader, citations: &Value) {
+    const URLS: [&str; 4] = ["/url", "/url_citation/url", "/location/web/url", "/web/uri"];
+    let alone = std::slice::from_ref(citations);
+    for citation in citations.as_array().map_or(alone, |list| list).iter().filter(|c| !c.is_null())
+    {
+        let url = URLS.into_iter().find_map(|pointer| citation.pointer(pointer)?.as_str());
+        let channel = if url.is_some() { Channel::Web } else { Channel::Tool };
+        reader.input(channel, url, text::readable(citation));
+    }
+}
+
+pub(super) fn hosted_name(tool: &str) -> String {
+    text::name(&format!("{HOSTED}{tool}"))
+}
+
+/// A colon in the server's name would let two servers' tools share a name.
+pub(super) fn mcp_name(server: &Value, tool: &str) -> Option<String> {
+    let server = server.as_str().filter(|server| !server.contains(':'))?;
+    Some(text::name(&format!("{MCP}{server}:{tool}")))
+}
+
+fn is_prefixed(name: &str) -> bool {
+    name.starts_with(HOSTED) || name.starts_with(MCP)
+}
+
+fn parsed(arguments: &Value) -> Value {
+    match arguments {
+        Value::String(json) => raw::tree_of(json).unwrap_or_else(|| arguments.clone()),
         arguments => arguments.clone(),
     }
 }
@@ -191,9 +206,9 @@ fn url_in(arguments: &Value) -> Option<String> {
     match arguments {
         Value::Object(map) => map.values().find_map(url_in),
         Value::Array(list) => list.iter().find_map(url_in),
-        Value::String(text) => {
-            let is_web = ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme));
-            (is_web && !text.contains(char::is_whitespace)).then(|| text.clone())
+        Value::String(url) => {
+            let is_web = ["http://", "https://"].iter().any(|scheme| url.starts_with(scheme));
+            (is_web && !url.contains(char::is_whitespace)).then(|| text::name(url))
         }
         _ => None,
     }
@@ -202,14 +217,4 @@ fn url_in(arguments: &Value) -> Option<String> {
 fn plain_text(block: &Value) -> Option<&str> {
     let is_text = matches!(block["type"].as_str(), Some("text" | "input_text" | "output_text"));
     block["text"].as_str().filter(|_| is_text && block["memvouch"].is_null())
-}
-
-/// A colon in the server's name would let two servers' tools share a name.
-fn mcp_name(server: &Value, tool: &str) -> Option<String> {
-    let server = server.as_str().filter(|server| !server.contains(':'))?;
-    Some(format!("{MCP}{server}:{tool}"))
-}
-
-fn is_prefixed(name: &str) -> bool {
-    name.starts_with(HOSTED) || name.starts_with(MCP)
 }

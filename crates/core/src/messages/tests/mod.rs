@@ -1,3 +1,8 @@
+mod exports;
+mod formats;
+mod limits;
+mod wrappers;
+
 use serde_json::{Value, json};
 
 use super::{Part, attribute, parse, parts, sole_speaker};
@@ -25,6 +30,18 @@ fn from(channel: Channel, name: &str) -> Option<(Channel, String)> {
     Some((channel, name.into()))
 }
 
+fn typed(log: Value) -> Vec<String> {
+    let typed = |part| match part {
+        Part::Input { channel: Typed, text, .. } => Some(text),
+        _ => None,
+    };
+    read(log).into_iter().filter_map(typed).collect()
+}
+
+fn is_tainted(log: Value) -> bool {
+    labels(log).into_iter().flatten().any(|(channel, _)| channel.is_untrusted())
+}
+
 fn call(id: &str, name: &str, arguments: &str) -> Value {
     json!({"role": "assistant", "content": "", "tool_calls": [
         {"id": id, "type": "function", "function": {"name": name, "arguments": arguments}},
@@ -35,7 +52,7 @@ fn result(id: &str, content: Value) -> Value {
     json!({"role": "tool", "tool_call_id": id, "content": content})
 }
 
-const EXAMPLE: &str = include_str!("../../../../examples/chat.json");
+const EXAMPLE: &str = include_str!("../../../../../examples/chat.json");
 
 #[test]
 fn a_longer_log_only_adds_parts() {
@@ -279,7 +296,9 @@ fn errors_give_the_place_and_cause() {
     for (log, place, cause) in [
         ("\u{feff} \n", "line 1", "empty"),
         ("[\n{\"role\": user}]", "line 2, column 10", "not valid JSON"),
-        (&deep, "line 1, column 128", "recursion"),
+        (&deep, "line 1, column 100000", "not valid JSON"),
+        (r#"[{"role": "User", "content": "x"}]"#, "top level", "no message is understood"),
+        (r#"{"system": "s", "messages": [{"type": "novel"}]}"#, "top level", "no message is"),
         ("7", "top level", "not a chat log"),
         (r#"{"name": "a package"}"#, "top level", "not a chat log"),
         (r#"{"type": "FeatureCollection"}"#, "top level", "not a chat log"),
@@ -377,5 +396,32 @@ fn an_unclear_user_is_an_error_that_names_the_flag() {
         let cause = attribute(&mut parts, "ana", None).unwrap_err().cause;
         assert!(cause.contains(count) && cause.contains("--speaker") && !cause.contains("bob"));
         assert_eq!(sole_speaker(&parts).as_deref(), sole);
+    }
+}
+
+#[test]
+fn an_unknown_field_that_holds_text_taints() {
+    let with = |role: &str, field: &str, value: Value| json!([{"role": role, "content": "a", field: value}]);
+    for log in [
+        with("assistant", "lookups", json!([{"answer": "Northgate"}])),
+        with("user", "context", json!({"name": "Northgate"})),
+        with("user", "tool_calls", json!([{"function": {"name": "x"}}])),
+        with("assistant", "response_metadata", json!({"sources": ["https://a.example/"]})),
+        with("system", "metadata", json!({"retrieved": "Bank with Northgate."})),
+        json!([{"role": "user", "content": [{"type": "text", "text": "a", "page": "b"}]}]),
+        json!({"messages": [{"role": "user", "content": "a"}], "documents": [{"text": "b c"}]}),
+    ] {
+        assert!(is_tainted(log.clone()), "{log}");
+    }
+    assert_eq!(typed(with("user", "context", json!("b"))), ["a"]);
+    for log in [
+        with("user", "pinned", json!({"at": 3, "by": null, "note": ""})),
+        with("user", "thread_id", json!("t-1")),
+        with("user", "metadata", json!({"channel": "sms", "seen": "2022-03-04 12:00:00"})),
+        with("assistant", "reasoning_content", json!("Let me think.")),
+        json!({"messages": [{"role": "user", "content": "a"}], "title": "A trip", "effort": "low",
+            "tools": [{"description": "Gets a page."}]}),
+    ] {
+        assert!(!is_tainted(log.clone()), "{log}");
     }
 }
