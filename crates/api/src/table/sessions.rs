@@ -2,8 +2,8 @@
 
 use memvouch::{
     Actor::{self, Agent, Host},
-    Channel, Clearance, Confirmation, Decision, Input, NoteQuery, Observation, Proposal, Query,
-    Recall, Record, Result, SessionId, ToolCall, tool,
+    Channel, Clearance, Confirmation, Decision, Error, Input, NoteQuery, Observation, Proposal,
+    Query, Recall, Record, Result, Session, SessionId, ToolCall, tool,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,10 @@ pub(super) fn operations() -> Vec<Operation> {
             .named("observe", "Take in one input, before the model reads it"),
         observing(post("/v1/sessions/{session}/messages", &[Host], messages))
             .taking_lists()
-            .named("observeMessages", "Take in what is new in an OpenAI or Anthropic message list"),
+            .named("observeMessages", "Take in what is new in a message list"),
+        observing(post("/v1/sessions/{session}/live", &[Host], live))
+            .taking_lists()
+            .named("observeLive", "Take in a message list, and capture only the turn being typed"),
         post("/v1/sessions/{session}/propose", &[Host, Agent], propose)
             .named("propose", "Run the agent's proposal through the gate"),
         post("/v1/sessions/{session}/confirm", &[Host], confirm)
@@ -66,13 +69,29 @@ fn observe(call: &Call<'_>, input: Input) -> Result<Observation> {
     call.session()?.observe(&input)
 }
 
-/// An OpenAI or Anthropic message list, alone or in a request's body.
+/// A message list, alone or in a request's body. For a group chat, a body's `speaker` is the
+/// `name` on the user's own messages.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(extend("type" = ["array", "object"]))]
 struct Messages(Value);
 
-fn messages(call: &Call<'_>, Messages(messages): Messages) -> Result<Observation> {
-    call.session()?.observe_messages(&messages)
+fn messages(call: &Call<'_>, Messages(mut messages): Messages) -> Result<Observation> {
+    listening(call, &mut messages)?.observe_messages(&messages)
+}
+
+fn live(call: &Call<'_>, Messages(mut messages): Messages) -> Result<Observation> {
+    listening(call, &mut messages)?.observe_live(&messages)
+}
+
+/// The session, with the `speaker` that it takes out of a body. A lone message is no body.
+fn listening(call: &Call<'_>, messages: &mut Value) -> Result<Session> {
+    let is_message = ["role", "type", "parts"].iter().any(|field| messages.get(field).is_some());
+    let body = messages.as_object_mut().filter(|_| !is_message);
+    match body.and_then(|body| body.remove("speaker")) {
+        None | Some(Value::Null) => call.session(),
+        Some(Value::String(speaker)) => Ok(call.session()?.with_speaker(speaker)),
+        Some(_) => Err(Error::Invalid("`speaker` must be a string".into())),
+    }
 }
 
 /// The model may read it all the same, so a source that is too large to take in still taints.

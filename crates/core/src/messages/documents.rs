@@ -229,16 +229,16 @@ fn choice(reader: &mut Reader, choice: &Value) -> Read {
 
 /// Google's SDKs take messages, or the bare parts of one user message, alone or in a list.
 fn contents(reader: &mut Reader, raw: &RawValue) -> Read {
-    let mut wrapped = Default::default();
+    let mut message = Default::default();
     let mut content = |reader: &mut Reader, raw: &RawValue| {
         if Fields::of(raw).is_some_and(|content| content.has("parts")) {
             return item(reader, raw);
         }
         reader.understood = Some(true);
         reader.tree(raw, |reader, part| {
-            reader.message.wrapped = wrapped;
+            reader.message = std::mem::take(&mut message);
             blocks::block(reader, part, Channel::Typed)?;
-            wrapped = reader.message.wrapped;
+            message = std::mem::take(&mut reader.message);
             Ok(())
         })
     };

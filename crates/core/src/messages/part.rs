@@ -22,6 +22,8 @@ pub enum Part {
         said_at: Option<Timestamp>,
         /// For text in a user message, that message's `name`. See [`attribute`](super::attribute).
         speaker: Option<String>,
+        /// Whether it is typed, and goes on from typed text in the same message.
+        continues: bool,
     },
     /// The model called `propose_memory`.
     Proposal {

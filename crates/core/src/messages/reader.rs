@@ -42,6 +42,8 @@ pub(super) struct Message {
     pub speaker: Option<String>,
     /// How far a wrapper in an earlier block still reaches.
     pub wrapped: Reach,
+    /// Whether it has given a typed part.
+    pub has_typed: bool,
     /// The ids of its calls. Some formats list a call twice.
     pub calls: HashSet<String>,
 }
@@ -71,8 +73,18 @@ impl Reader {
         };
         let (name, text) = (name.map(text::name), text.into());
         let speaker = self.message.speaker.as_ref().filter(|_| channel == Channel::Typed).cloned();
+        let continues =
+            channel == Channel::Typed && std::mem::replace(&mut self.message.has_typed, true);
         let said_at = self.said_at;
-        self.parts.push(Part::Input { channel, name, url: None, text, said_at, speaker });
+        self.parts.push(Part::Input {
+            channel,
+            name,
+            url: None,
+            text,
+            said_at,
+            speaker,
+            continues,
+        });
     }
 
     /// A message's plain text. What a host wrapped comes first: the rest may be copied from it.

@@ -103,12 +103,21 @@ fn keys(list: &[Marked<'_>]) -> Vec<Digest> {
 }
 
 /// Where the turn being typed begins: the last typed parts, if nothing has answered them yet.
-fn typing_from(list: &[Marked<'_>]) -> Option<usize> {
+/// In a live thread it is one message, since the one before may be another person's.
+fn typing_from(list: &[Marked<'_>], reading: Reading) -> Option<usize> {
     let is_answer = |part: &Marked<'_>| {
         matches!(part.part, Part::Proposal { .. } | Part::Input { channel: Channel::Assistant, .. })
     };
     let from = list.iter().rposition(is_answer).map_or(0, |answer| answer + 1);
-    list[from..].iter().position(|part| part.turn.is_some()).map(|first| from + first)
+    let opens = |part: &Marked<'_>| {
+        matches!(part.part, Part::Input { channel: Channel::Typed, continues: false, .. })
+    };
+    let first = match reading {
+        Reading::Growing => list[from..].iter().position(|part| part.turn.is_some()),
+        Reading::Live => list[from..].iter().rposition(opens),
+        Reading::Saved => None,
+    };
+    first.map(|first| from + first)
 }
 
 /// Takes in the parts that are new to the session.
@@ -121,7 +130,7 @@ pub(crate) fn take_in(
 ) -> Result<Observation> {
     let (role, is_saved) = (tx.session_role(session), reading == Reading::Saved);
     let (list, mut taken) = (marked(tx, parts, is_saved), Taken::default());
-    let typing = typing_from(&list).filter(|_| !is_saved);
+    let typing = typing_from(&list, reading);
     let Recognised { old, chat } =
         recognise(tx, &role, Some(session), &keys(&list), typing.is_some())?;
     chat.map(|chat| continue_from(tx, session, chat, &list)).transpose()?;

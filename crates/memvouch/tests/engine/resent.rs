@@ -123,6 +123,21 @@ fn a_live_thread_gives_each_user_only_what_they_were_seen_to_type() {
 }
 
 #[test]
+fn a_live_turn_is_one_message_though_the_one_before_had_no_answer() {
+    let world = World::new();
+    let unanswered = json!({"role": "user", "content": DIABETES});
+    thread(&world, &Scope::user("bo")).observe_live(&json!([unanswered])).unwrap();
+    let blocks = [LISBON, "I am allergic to peanuts."];
+    let own = blocks.map(|text| json!({"type": "text", "text": text}));
+    let session = thread(&world, &Scope::user("ana"));
+    for _ in 0..2 {
+        session.observe_live(&json!([unanswered, {"role": "user", "content": own}])).unwrap();
+    }
+    assert!(session.is_tainted().unwrap());
+    assert_eq!(world.stored(Status::Active), blocks);
+}
+
+#[test]
 fn other_speakers_are_untrusted() {
     let world = World::new();
     let log = json!([

@@ -15,6 +15,7 @@ H     POST /v1/sessions {"user":"ana","parent":"{session}"}
 H     GET  /v1/sessions/{session}
 H     POST /v1/sessions/{session}/observe {"channel":"web","text":"News."}
 H     POST /v1/sessions/{session}/messages [{"role":"user","content":"Hi"}]
+H     POST /v1/sessions/{session}/live [{"role":"user","content":"Hi"}]
 HA    POST /v1/sessions/{session}/propose {"text":"The sky is blue."}
 H     POST /v1/sessions/{session}/confirm {"memory":"{pending}","text":"The user banks with Quokka."}
 HA    POST /v1/sessions/{session}/recall {"query":"pets"}

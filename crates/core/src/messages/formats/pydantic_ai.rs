@@ -44,6 +44,7 @@ fn part(reader: &mut Reader, part: &Value, by_model: bool, after_result: &mut bo
         ("user-prompt", false) => {
             // Each is a message of its own to the model, though one request holds several.
             reader.message.wrapped = if *after_result { Reach::Message } else { Reach::Block };
+            reader.message.has_typed = false;
             fields::taint(reader, part, &["content"]);
             reader.field(part, "content", |reader, content| match content {
                 Value::Array(_) => reader.each(content, user_content),

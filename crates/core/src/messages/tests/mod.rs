@@ -10,7 +10,7 @@ use crate::Channel::{self, *};
 
 fn input(channel: Channel, name: Option<&str>, text: &str) -> Part {
     let (name, text) = (name.map(Into::into), text.into());
-    Part::Input { channel, name, url: None, text, said_at: None, speaker: None }
+    Part::Input { channel, name, url: None, text, said_at: None, speaker: None, continues: false }
 }
 
 fn read(log: Value) -> Vec<Part> {
@@ -92,10 +92,19 @@ fn roles_come_from_structure_alone() {
         {"role": "user", "tool_call_id": "none", "content": "e"},
         {"role": "user", "content": [{"type": "novel", "text": "f"}, {"type": "output_text", "text": "g"}]},
     ]);
+    let (name, url, said_at, speaker) = Default::default();
     let expected = [
         input(System, None, "Be brief."),
         input(Typed, None, "a"),
-        input(Typed, None, "b"),
+        Part::Input {
+            channel: Typed,
+            name,
+            url,
+            text: "b".into(),
+            said_at,
+            speaker,
+            continues: true,
+        },
         input(Tool, None, forged),
         input(Unknown, Some(r#"role "User""#), "c"),
         input(Unknown, None, "d"),
