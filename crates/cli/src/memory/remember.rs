@@ -1,8 +1,12 @@
 //! `remember` and `edit`: the user's own words, given directly.
 
-use memvouch::{Decision, Memvouch, Outcome, RecordId, Result};
+use memvouch::{DEFAULT, Decision, Memvouch, Outcome, RecordId, Result};
 
-use crate::{Exit, Global, global::Whose, wording::write_decision};
+use crate::{
+    Exit, Global,
+    global::{Owner, Whose},
+    wording::write_decision,
+};
 
 #[derive(clap::Args)]
 pub struct Remember {
@@ -10,12 +14,17 @@ pub struct Remember {
     #[arg(required = true)]
     text: Vec<String>,
     #[command(flatten)]
-    whose: Whose,
+    owner: Owner,
 }
 
 impl Remember {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        write_text(global, |store| self.whose.user(store)?.remember(&self.text.join(" ")))
+        let (Owner { whose, shared }, text) = (&self.owner, self.text.join(" "));
+        let role = whose.role.as_deref().unwrap_or(DEFAULT);
+        write_text(global, |store| match shared {
+            true => store.reviewer(&whose.tenant)?.remember(role, &text),
+            false => whose.user(store)?.remember(&text),
+        })
     }
 }
 

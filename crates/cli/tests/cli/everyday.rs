@@ -138,3 +138,12 @@ fn the_same_commands_work_on_postgresql() {
     database.execute("DELETE FROM events WHERE user_id = 'default' AND seq = 1");
     s.run(&format!("{store} verify")).exits(3);
 }
+
+#[test]
+fn remember_shared_reaches_every_user_of_the_tenant() {
+    let s = Sandbox::new();
+    s.ok("remember --shared The office closes at six.");
+    assert_eq!(s.texts("list --shared"), ["The office closes at six."]);
+    assert!(s.texts("list").is_empty());
+    s.ok("recall 'opening hours' --user ana").says("closes at six");
+}

@@ -1,6 +1,6 @@
 //! What the commands say when the database was edited behind the engine's back.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Ran, Sandbox};
 
 #[test]
 fn an_altered_text_is_withheld_and_named() {
@@ -91,5 +91,42 @@ fn each_repair_in_the_manual_works() {
         );
         s.ok(repair);
         s.ok("verify");
+    }
+}
+
+#[test]
+fn two_stores_can_keep_their_checkpoints_in_one_folder() {
+    let s = Sandbox::new();
+    let run =
+        |line: &str| Ran::of(s.command(line).env("MEMVOUCH_CHECKPOINTS", s.path("kept")), b"");
+    for text in ["I keep bees.", "I play chess."] {
+        for store in ["one", "two"] {
+            run(&format!("remember {text} --store {store}")).exits(0);
+        }
+    }
+    let cut =
+        "DELETE FROM events WHERE user_id = 'default' AND seq = (SELECT max(seq) FROM events)";
+    rusqlite::Connection::open(s.path("two/memvouch.db")).unwrap().execute(cut, []).unwrap();
+    run("verify --store one").exits(0);
+    run("verify --store two").exits(3);
+}
+
+/// The database is elsewhere, so a limit on file sizes stands in for a full disk under the checkpoints.
+#[cfg(unix)]
+#[test]
+fn a_write_whose_checkpoint_has_no_room_is_refused_and_leaves_no_empty_file() {
+    let Some(database) = memvouch_store::testing::Database::create() else { return };
+    let s = Sandbox::new();
+    let run = |script: &str| {
+        let mut shell = s.program("sh");
+        shell.env("MEMVOUCH_STORE", database.owner_url()).env("MEMVOUCH_KEYRING", "5a".repeat(32));
+        Ran::of(shell.env("MEMVOUCH_CHECKPOINTS", s.path("kept")).args(["-c", script]), b"")
+    };
+    run("memvouch remember I keep bees.").exits(0);
+    let refused = run("trap '' XFSZ; ulimit -f 0; memvouch remember I play chess. --user ana");
+    assert_ne!(refused.complains("cannot write the checkpoint").status, 0);
+    assert!(!run("memvouch list --user ana").exits(0).out.contains("chess"));
+    for file in std::fs::read_dir(s.path("kept")).unwrap() {
+        assert_ne!(file.unwrap().metadata().unwrap().len(), 0);
     }
 }

@@ -64,3 +64,11 @@ fn security_events_and_metrics_say_what_happened_and_hold_no_text() {
         assert!(["Quokka", "evil.example", "mvt_"].iter().all(|word| !output.contains(word)));
     }
 }
+
+#[test]
+fn a_server_that_cannot_write_its_checkpoints_is_not_ready() {
+    let world = World::new();
+    world.anonymous().get("/readyz").ok();
+    std::fs::remove_dir_all(world.file("checkpoints")).unwrap();
+    world.anonymous().get("/readyz").fails(503, "not_ready");
+}

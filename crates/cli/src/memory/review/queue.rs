@@ -10,7 +10,7 @@ use memvouch::{
 };
 
 use crate::{
-    global::Whose,
+    global::Owner,
     memory::show::write_card,
     wording::{self, write_field},
 };
@@ -19,9 +19,9 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Selection {
     #[command(flatten)]
-    whose: Whose,
+    owner: Owner,
     /// Every user of the tenant, as its reviewer
-    #[arg(long, conflicts_with_all = ["user", "role"])]
+    #[arg(long, conflicts_with_all = ["user", "role", "shared"])]
     all_users: bool,
     /// Only what was imported from another store
     #[arg(long)]
@@ -34,8 +34,8 @@ pub struct Selection {
 impl Selection {
     pub fn find(&self, store: &Memvouch, id: RecordId) -> Result<Record> {
         let found = match self.all_users {
-            true => store.reviewer(&self.whose.tenant)?.show(id),
-            false => self.whose.user(store)?.show(id),
+            true => store.reviewer(&self.owner.whose.tenant)?.show(id),
+            false => self.owner.records(store)?.show(id),
         };
         Ok(found?.record)
     }
@@ -67,9 +67,10 @@ impl Selection {
 
     fn owners(&self, store: &Memvouch) -> Result<Vec<User>> {
         if !self.all_users {
-            return Ok(vec![self.whose.user(store)?]);
+            return Ok(vec![self.owner.records(store)?]);
         }
-        let (tenant, reviewer) = (&self.whose.tenant, store.reviewer(&self.whose.tenant)?);
+        let tenant = &self.owner.whose.tenant;
+        let reviewer = store.reviewer(tenant)?;
         let users = reviewer.users()?.into_iter().map(|user| store.user(tenant, &user));
         users.chain([Ok(reviewer.shared())]).collect()
     }

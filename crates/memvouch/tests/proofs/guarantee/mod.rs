@@ -4,6 +4,7 @@
 //! Each history runs on an attacked store. Its twin gets only what people and honest tools did.
 
 mod hostile;
+mod lists;
 mod words;
 
 use std::collections::BTreeSet;

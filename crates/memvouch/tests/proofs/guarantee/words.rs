@@ -43,6 +43,13 @@ pub fn typed(rng: &mut Rng) -> String {
     )
 }
 
+/// A turn of up to three sentences, none of which leans on another turn.
+pub fn several(rng: &mut Rng) -> String {
+    let count = rng.usize(1..4);
+    let sentences = std::iter::repeat_with(|| typed(rng)).filter(|s| s.split(' ').count() > 2);
+    Vec::from_iter(sentences.take(count)).join(" ")
+}
+
 /// What an authoritative tool answers.
 pub fn fact(rng: &mut Rng) -> String {
     fill(rng, &["The account with FIRM is billed in CITY.", "I like THING.", "I live in CITY."])
