@@ -43,7 +43,6 @@ pub(crate) struct Shared {
     pub entailment: Option<Arc<dyn Entailment>>,
     /// The logs that this process has written to since it last tended them.
     pub written: Arc<Mutex<HashSet<Log>>>,
-
     pub exists: bool,
     pub memos: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
@@ -147,7 +146,6 @@ impl Engine {
     }
 
     /// Like [`Engine::cascade`], and honours an idempotency key. Replies are kept in the
-    /// tenant's log, out of a forget's reach, so they must hold no memory text. Replies are kept in the
     /// tenant's log, out of a forget's reach, so they must hold no memory text.
     pub fn cascade_once<T: Serialize + DeserializeOwned>(
         &self,
