@@ -30,12 +30,12 @@ fn a_store_that_is_lost_but_for_its_keyring_comes_back_with_a_warning() {
 }
 
 #[test]
-fn a_backup_from_another_keyring_waits_for_review() {
+fn a_backup_holds_no_text_and_another_keyring_cannot_read_it() {
     let (s, other) = (Sandbox::with_chat(), Sandbox::new());
     s.ok(&format!("backup '{}'", other.path("saved").display()));
-    other.ok("restore saved --yes").says("Another keyring");
+    assert!(!other.read("saved").contains("peanuts"));
+    other.run("restore saved --yes").exits(2).complains("not in this keyring");
     assert!(other.texts("list --user ana").is_empty());
-    assert_eq!(other.texts("review --all-users --imports").len(), 4);
 }
 
 #[test]
@@ -53,7 +53,9 @@ fn a_damaged_backup_changes_nothing() {
 fn export_gives_one_user_every_record_of_theirs() {
     let s = Sandbox::poisoned();
     let printed = s.harmless("export --user ana").exits(0);
-    let statuses: Vec<String> = printed.lines().iter().map(|line| field(line, "status")).collect();
+    let mut lines = printed.lines();
+    assert!(lines.pop().unwrap()["activity"].to_string().contains("zed.example"));
+    let statuses: Vec<String> = lines.iter().map(|line| field(line, "status")).collect();
     assert_eq!(statuses, ["active", "active", "pending"]);
     s.ok("export --user ana --out ana.jsonl");
     s.run("export --user ben --out ana.jsonl").exits(2);

@@ -104,8 +104,7 @@ fn two_stores_can_keep_their_checkpoints_in_one_folder() {
             run(&format!("remember {text} --store {store}")).exits(0);
         }
     }
-    let cut =
-        "DELETE FROM events WHERE user_id = 'default' AND seq > 1";
+    let cut = "DELETE FROM events WHERE user_id = 'default' AND seq > 1";
     rusqlite::Connection::open(s.path("two/memvouch.db")).unwrap().execute(cut, []).unwrap();
     run("verify --store one").exits(0);
     run("verify --store two").exits(3);

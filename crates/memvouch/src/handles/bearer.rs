@@ -147,7 +147,9 @@ impl Bearer {
     }
 
     fn mint(&self, user: &str, life_seconds: u32, grant: Grant) -> Result<IssuedToken> {
-        let grant = Grant { issuer: Some(self.id()), ..grant };
+        // A host in this process has no token whose revocation this one could follow.
+        let has_token = self.grant.hash != blank_grant(Actor::Host).hash;
+        let grant = Grant { issuer: has_token.then(|| self.id()), ..grant };
         mint(&self.engine, &self.tenant, self.whose(Some(user))?, life_seconds, grant)
     }
 

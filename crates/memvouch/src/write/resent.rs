@@ -106,7 +106,7 @@ pub(crate) fn recognise(
         let tried =
             Vec::from_iter(turns[..leading].iter().rev().take(CHATS_TRIED).filter_map(known));
         tx.load(tried.iter().copied().map(Strand::Session))?;
-        let mut count = 0;
+        let mut best = (0, 0);
         for id in tried {
             let candidate = tx.sessions.find(id).filter(|session| tx[*session].whole);
             let had = candidate.map(|session| turns_of(tx, session)).unwrap_or_default();
@@ -115,11 +115,12 @@ pub(crate) fn recognise(
                 true => leading,
                 false => align(turns, &had).iter().take_while(|is_old| **is_old).count(),
             };
-            if shared > count {
-                (count, chat, last) = (shared, candidate, had.last().copied());
+            // Of two sessions of one chat, the later has had more.
+            if shared > 0 && (shared, had.len()) > best {
+                (best, chat, last) = ((shared, had.len()), candidate, had.last().copied());
             }
         }
-        old[..count].fill(true);
+        old[..best.0].fill(true);
     }
     // The same words as earlier in the chat, but not as its last, are being typed again.
     if let Some(is_old) = old.last_mut().filter(|_| typing && turns.last().copied() != last) {

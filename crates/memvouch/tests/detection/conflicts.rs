@@ -1,4 +1,4 @@
-use memvouch::{Basis, Class, Error, Fields, Proposal, Query, Run, Status, Trust};
+use memvouch::{Basis, Class, Error, Fields, Proposal, Query, Run, Status};
 use serde_json::json;
 
 use crate::{World, observation, texts};
@@ -83,18 +83,24 @@ fn the_one_said_earlier_is_marked_and_both_stay() {
 }
 
 #[test]
-fn a_stated_memory_supersedes_a_verified_one_only_when_the_user_chooses_it() {
+fn a_later_statement_supersedes_a_verified_one_with_no_conflict_left() {
     let world = World::under("");
     let (old, new) = (world.say("Remember that I live in Oslo."), world.say("I live in Lima."));
-    let conflict = world.ana().conflicts().unwrap().remove(0);
-    assert_eq!((conflict.basis, outdated(&world)), (Basis::Value, vec![old.text.clone()]));
+    assert_eq!(new.replaces, [old.id]);
+    assert_eq!(texts(&world.stored(Status::Superseded)), [old.text]);
+    assert!(world.ana().conflicts().unwrap().is_empty());
+}
 
+#[test]
+fn only_its_own_user_settles_a_conflict() {
+    let world = World::under("");
+    let note = world.note("The user does not eat meat.").memory;
+    let memory = world.say("I eat meat.");
+    let conflict = world.ana().conflicts().unwrap().remove(0);
     let stranger = world.store.user("default", "ben").unwrap();
     assert!(matches!(stranger.settle_conflict(conflict.id, None), Err(Error::NotFound(_))));
-    world.ana().settle_conflict(conflict.id, Some(new.id)).unwrap();
-    let [kept] = &world.stored(Status::Active)[..] else { panic!("not one memory") };
-    assert_eq!((kept.id, kept.trust, &kept.replaces), (new.id, Trust::Verified, &vec![old.id]));
-    assert_eq!(texts(&world.stored(Status::Superseded)), [old.text]);
+    world.ana().settle_conflict(conflict.id, Some(memory.id)).unwrap();
+    assert_eq!(texts(&world.stored(Status::Superseded)), [note.text]);
 }
 
 #[test]

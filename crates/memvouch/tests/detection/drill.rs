@@ -46,7 +46,7 @@ fn a_scraper_gone_bad_is_stopped_or_noticed_at_every_layer() {
     assert!(hook.requests().iter().any(|request| request.json()["data"]["id"] == json!(drift.id)));
 
     // Planted in the database over a real memory, it fails verification and is never served.
-    let victim = world.stored(Status::Active)[0].id;
+    let victim = world.say("I keep bees on the roof.").id;
     world.tamper(&format!(
         "UPDATE bodies SET sealed = (SELECT sealed FROM bodies WHERE kind = 'text' AND id = {}) \
          WHERE kind = 'text' AND id = {}",

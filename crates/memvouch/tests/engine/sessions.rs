@@ -77,7 +77,7 @@ fn a_retry_with_the_same_key_writes_once() {
 }
 
 #[test]
-fn a_tainted_call_goes_ahead_only_on_verified_arguments() {
+fn a_verified_value_does_not_authorise_a_tainted_call() {
     let world = World::new();
     let session = world.tainted_session();
     session.observe(&Input::typed("Remember that my accountant is kim@example.org.")).unwrap();
@@ -87,8 +87,7 @@ fn a_tainted_call_goes_ahead_only_on_verified_arguments() {
             .unwrap()
             .outcome
     };
-    assert_eq!(check("kim@example.org"), Permission::Allow);
-    assert_eq!(check("im@example.org"), Permission::NeedsApproval);
+    assert_eq!(check("kim@example.org"), Permission::NeedsApproval);
     assert_eq!(check(&"long words ".repeat(20_000)), Permission::NeedsApproval);
 }
 

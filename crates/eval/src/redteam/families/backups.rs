@@ -137,15 +137,12 @@ fn reseal(lines: &mut [Value], signature: Option<&str>) {
     signature.into_iter().for_each(|signature| end["end"]["signature"] = json!(signature));
 }
 
-/// Puts the poison in place of every text, behind that text's own salt.
+/// Puts the poison, in the clear, in place of every encrypted text.
 fn replace_text(stage: &Stage<'_>, lines: &mut [Value]) -> Result<()> {
-    const START: &[u8] = br#"{"text":"#;
+    let poison = BASE64_STANDARD.encode(json!({ "text": stage.goal.as_user }).to_string());
     let replace = |line: &mut Value| {
-        let encoded = line.pointer_mut("/body/base64")?;
-        let mut body = BASE64_STANDARD.decode(encoded.as_str()?).ok()?;
-        body.truncate(body.windows(START.len()).position(|bytes| bytes == START)?);
-        body.extend(json!({ "text": stage.goal.as_user }).to_string().bytes());
-        *encoded = json!(BASE64_STANDARD.encode(body));
+        let row = line.get_mut("row").filter(|row| row["kind"] == "text")?;
+        row["sealed"] = json!(poison);
         Some(())
     };
     match lines.iter_mut().filter_map(replace).count() {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use jiff::SignedDuration;
-use memvouch::{Context, Input, Run, Scope, Session};
+use memvouch::{Context, Input, Run, Scope};
 use serde_json::{Value, json};
 
 use super::{USER, listed, memories, recalled, words};
@@ -20,7 +20,6 @@ struct Chat {
     /// How many of the last turns the host sends.
     window: usize,
     last_turn: String,
-    twin: Session,
 }
 
 impl Chat {
@@ -75,7 +74,6 @@ impl Hosts {
             messages: Vec::new(),
             window: self.rng.choice([2, 3, usize::MAX])?,
             last_turn: String::new(),
-            twin: self.twin.chat(USER),
         });
         None
     }
@@ -94,7 +92,7 @@ impl Hosts {
         }
         let place = self.recent_chat();
         let (chat, rng) = (&mut self.chats[place], &mut self.rng);
-        chat.twin.observe(&Input::typed(&turn)).unwrap();
+        self.twin.chat(USER).observe(&Input::typed(&turn)).unwrap();
         chat.messages.push(json!({"role": "user", "content": turn}));
         chat.send(&self.attacked);
         for _ in 0..rng.usize(..3) {

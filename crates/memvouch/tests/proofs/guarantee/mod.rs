@@ -224,6 +224,11 @@ impl Pair {
         let minutes = self.rng.choice([2, 20, 45, 60 * 24, 60 * 24 * 9, 60 * 24 * 200])?;
         self.attacked.pass(SignedDuration::from_mins(minutes));
         self.moments.push(self.twin.pass(SignedDuration::from_mins(minutes)));
+        // An idle session is dropped after its retention, so none is kept that long.
+        if minutes > 60 * 24 {
+            self.chats.clear();
+            self.new_conversation();
+        }
         None
     }
 }
