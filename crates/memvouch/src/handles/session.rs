@@ -95,11 +95,8 @@ impl Session {
         mut operation: impl FnMut(&mut Tx, SessionAt) -> Result<T>,
     ) -> Result<T> {
         let entered = |tx: &mut Tx| tx.enter(self.id).and_then(|session| operation(tx, session));
-        let done = self.engine.write_once_at(&self.log, depth, entered)?;
-        if depth == Depth::Records {
-            upkeep(&self.engine, &self.log);
-        }
-        Ok(done)
+        let done = self.engine.write_once_at(&self.log, depth, entered);
+        done.inspect(|_| upkeep(&self.engine, &self.log))
     }
 
     /// Never from a kept reply: what that held may have been revoked since.

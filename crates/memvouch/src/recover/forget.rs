@@ -78,7 +78,7 @@ pub(crate) fn forget_all(
     })
 }
 
-/// Forgets records again in a restored log. Only descendants that are `unjudged` may go with them.
+/// Forgets records again in a restored log. Descendants go with them only if they are `unjudged`.
 pub(crate) fn forget_again(
     tx: &mut Tx,
     named: BTreeSet<RecordAt>,
@@ -86,7 +86,7 @@ pub(crate) fn forget_again(
 ) -> Result<()> {
     let mut turns = turns_of(tx, &named, None)?;
     turns.retain(|turn| unjudged(tx[*turn].id()));
-    let forget = Forget { named, turns, how: Forgetting::Resembling };
+    let forget = Forget { named, turns, how: Forgetting::Thorough };
     let mut reach = descendants(tx, forget.starts(tx));
     reach.records.retain(|at, _| forget.takes(*at) || unjudged(tx[*at].id()));
     // The later log's own tombstones are carried over, with their times.

@@ -57,6 +57,7 @@ fn ordinary_use_sweeps_its_own_log_and_idle_ones() {
         }
         world.pass_days(29);
         world.chat("ana").recall("lunch").unwrap();
+        (0..2).for_each(|_| _ = world.open().say("ana", "I like tea."));
         assert_eq!(world.kept("user0", ["call"]), [1]);
 
         world.pass_days(2);

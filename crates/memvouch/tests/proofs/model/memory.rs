@@ -166,10 +166,19 @@ impl Memory {
         earlier.chain([text.to_owned()]).collect()
     }
 
-    pub fn forget(&mut self, named: BTreeSet<String>, removed: &mut Removed, now: Timestamp) {
+    /// Descendants that `later` has were judged by it, and stay.
+    pub fn forget(
+        &mut self,
+        named: BTreeSet<String>,
+        later: &Self,
+        removed: &mut Removed,
+        now: Timestamp,
+    ) {
         let starts: BTreeSet<Node> = named.iter().cloned().map(Node::Record).collect();
         for text in self.texts_of(&self.below(starts.clone(), &starts)) {
-            if named.contains(&text) || !self.records[&text].vouched {
+            if named.contains(&text)
+                || !self.records[&text].vouched && !later.records.contains_key(&text)
+            {
                 self.set(&text, Status::Erased, now);
                 removed.forgotten.insert(text);
             }
@@ -177,10 +186,10 @@ impl Memory {
     }
 
     /// Forgets all that a user had when they were last forgotten.
-    pub fn clear(&mut self, user: &str, removed: &mut Removed, now: Timestamp) {
+    pub fn clear(&mut self, user: &str, later: &Self, removed: &mut Removed, now: Timestamp) {
         let (at, _) = removed.users[user];
         let theirs = self.records.iter().filter(|(_, r)| r.user == user && r.history[0].0 <= at);
-        self.forget(theirs.map(|(text, _)| text.clone()).collect(), removed, now);
+        self.forget(theirs.map(|(text, _)| text.clone()).collect(), later, removed, now);
     }
 
     pub fn roll_back(&mut self, user: &str, to: Timestamp, now: Timestamp) {
@@ -189,6 +198,13 @@ impl Memory {
             let goes = match (record.status(), record.status_at(to)) {
                 (Status::Superseded | Status::Disabled, Some(Status::Active)) => {
                     returning.extend((!record.revoked).then(|| text.clone()));
+                    false
+                }
+                (Status::Disabled, Some(Status::Pending)) if !record.revoked => {
+                    let mut since = record.history.iter().filter(|(at, _)| *at > to);
+                    let only_rolled_back =
+                        since.all(|(_, s)| matches!(s, Status::Disabled | Status::Pending));
+                    record.history.extend(only_rolled_back.then_some((now, Status::Pending)));
                     false
                 }
                 (Status::Active, then) => {
@@ -204,7 +220,7 @@ impl Memory {
     }
 
     /// Makes a backup's memory current: whatever has been removed since is removed again.
-    pub fn catch_up(&mut self, removed: &mut Removed, now: Timestamp) {
+    pub fn catch_up(&mut self, later: &Self, removed: &mut Removed, now: Timestamp) {
         let known = |node: &&Node| match node {
             Node::Record(text) => self.records.get(text).is_some_and(|record| !record.revoked),
             Node::Page(..) => true,
@@ -213,9 +229,14 @@ impl Memory {
         let unerased = |text: &&String| {
             self.records.get(*text).is_some_and(|record| record.status() != Status::Erased)
         };
-        self.forget(removed.forgotten.iter().filter(unerased).cloned().collect(), removed, now);
+        self.forget(
+            removed.forgotten.iter().filter(unerased).cloned().collect(),
+            later,
+            removed,
+            now,
+        );
         for user in removed.users.clone().into_keys() {
-            self.clear(user, removed, now);
+            self.clear(user, later, removed, now);
         }
     }
 }

@@ -10,7 +10,7 @@ use memvouch::{
 
 use super::{
     History, USERS,
-    memory::{Chat, Node, Record},
+    memory::{Chat, Memory, Node, Record},
 };
 use crate::support::{Acts, pick};
 
@@ -177,8 +177,11 @@ impl History {
 
     fn forget(&mut self) {
         let Some((text, record)) = self.record(|status| status != Status::Erased) else { return };
-        if self.attempt("forget", |store| store.of(record.user).forget(&[record.id], Run::Apply)) {
-            self.memory.forget(self.memory.versions(&text), &mut self.removed, self.now);
+        let forget =
+            |store: &Memvouch| store.of(record.user).forget_thoroughly(&[record.id], Run::Apply);
+        if self.attempt("forget", forget) {
+            let versions = self.memory.versions(&text);
+            self.memory.forget(versions, &Memory::default(), &mut self.removed, self.now);
         }
     }
 
@@ -186,7 +189,7 @@ impl History {
         let user = USERS[self.rng.usize(..2)];
         if self.attempt("forget user", |store| store.of(user).forget_all(Run::Apply)) {
             self.removed.users.insert(user, (self.now, self.serial));
-            self.memory.clear(user, &mut self.removed, self.now);
+            self.memory.clear(user, &Memory::default(), &mut self.removed, self.now);
         }
     }
 
@@ -209,8 +212,8 @@ impl History {
             restored.inspect(|restored| assert_eq!(restored.unknown, []))
         };
         if self.attempt("restore", restore) {
-            self.memory = saved;
-            self.memory.catch_up(&mut self.removed, self.now);
+            let later = std::mem::replace(&mut self.memory, saved);
+            self.memory.catch_up(&later, &mut self.removed, self.now);
         }
     }
 }
