@@ -57,7 +57,10 @@ impl Later {
         for logged in tx.changes(Strand::Records)?.into_iter().filter(|l| l.stamp.tick <= end) {
             saved.entry(logged.stamp.tick).or_default().push((logged.stamp.at, logged.change));
         }
-        let (mut later, mut is_kin) = (Self::default(), saved.is_empty());
+        // Where either began with nothing on record, there is nothing to compare.
+        let first = salvaged.changes.first().map(|(logged, _)| &logged.change);
+        let began_empty = saved.is_empty() || matches!(first, Some(Change::Restored(_)));
+        let (mut later, mut is_kin) = (Self::default(), began_empty);
         let (mut forks, mut restored_since) = (salvaged.tick < end, false);
         for (logged, in_saved_event) in salvaged.changes {
             let (tick, entry) = (logged.stamp.tick, (logged.stamp.at, logged.change));
