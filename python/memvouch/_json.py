@@ -1,11 +1,13 @@
 """Arguments to JSON, and JSON to typed results."""
 
+import base64
 import dataclasses
 import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -19,16 +21,21 @@ def plain(value: object) -> Any:
     """The JSON form of an SDK's object, or of a container that `json` does not know."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True, exclude_none=True, warnings=False)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        names = (field.name for field in dataclasses.fields(value))
+        return {name: getattr(value, name) for name in names if not name.startswith("_")}
     if isinstance(value, Mapping):
         return dict(value)
-    if isinstance(value, Iterable) and not isinstance(value, bytes | bytearray):
+    if isinstance(value, bytes | bytearray):
+        return base64.b64encode(value).decode()
+    if isinstance(value, Iterable):
         return list(value)
     raise TypeError(f"a {type(value).__name__} is not JSON")
 
 
 def encode(value: object) -> bytes:
     try:
-        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain_or_time)
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=_scalar_or_plain)
     except (TypeError, ValueError, RecursionError) as error:
         raise InvalidInputError(f"the arguments cannot be written as JSON: {error}") from None
     try:
@@ -42,8 +49,16 @@ def mended(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _plain_or_time(value: object) -> Any:
-    return value.astimezone().isoformat() if isinstance(value, datetime) else plain(value)
+def _scalar_or_plain(value: object) -> Any:
+    match value:
+        case datetime():
+            return value.astimezone().isoformat()
+        # Frameworks' messages record how long a call took, and what it cost.
+        case timedelta():
+            return value.total_seconds()
+        case Decimal():
+            return float(value)
+    return plain(value)
 
 
 def decode(kind: type[T], value: Any) -> T:

@@ -43,6 +43,7 @@ class AsyncSession(Mirror[Session]):
     is_tainted = awaitable(Session.is_tainted)
     observe = awaitable(Session.observe)
     observe_messages = awaitable(Session.observe_messages)
+    observe_live = awaitable(Session.observe_live)
     summarise = awaitable(Session.summarise)
     recall = awaitable(Session.recall)
     propose = awaitable(Session.propose)

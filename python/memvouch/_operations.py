@@ -13,6 +13,7 @@ observe_messages = Operation(
     "/v1/sessions/{session}/messages",
     _records.Observation,
 )
+observe_live = Operation("observeLive", "POST", "/v1/sessions/{session}/live", _records.Observation)
 propose = Operation("propose", "POST", "/v1/sessions/{session}/propose", _records.Decision)
 confirm_in_session = Operation(
     "confirmInSession",

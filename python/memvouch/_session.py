@@ -5,7 +5,7 @@ from typing import Any
 
 from . import _operations as ops
 from ._errors import InvalidInputError
-from ._json import plain
+from ._messages import as_body
 from ._records import (
     Audience,
     Channel,
@@ -66,21 +66,21 @@ class Session:
         source = {"name": name, "url": url, "version": version, "id": id}
         return self._caller.call(ops.observe, text=text, channel=channel, **source)
 
-    def observe_messages(self, messages: object) -> Observation:
-        """Labels and takes in an OpenAI or Anthropic message list, request or response.
+    def observe_messages(self, messages: object, *, speaker: str | None = None) -> Observation:
+        """Labels and takes in a message list, request or response, of any API or framework.
 
         Call it with the whole list as it grows: parts that the session has had are skipped.
-        Mark retrieved text in a user or system message with `untrusted`.
+        Mark retrieved text in a user or system message with `untrusted`. In a group chat,
+        `speaker` is the `name` on the user's own messages.
         """
-        if isinstance(messages, str | bytes):
-            raise InvalidInputError("expected messages: give a single text to `observe`")
-        try:
-            log = plain(messages)
-        except TypeError as error:
-            raise InvalidInputError(f"expected messages: {error}") from None
-        if isinstance(log, list) or "role" in log or "type" in log:
-            log = {"messages": log if isinstance(log, list) else [log]}
-        return self._caller.call(ops.observe_messages, **log)
+        return self._caller.call(ops.observe_messages, **as_body(messages, speaker))
+
+    def observe_live(self, messages: object, *, speaker: str | None = None) -> Observation:
+        """Like `observe_messages`, for a host that sees each turn as it is typed.
+
+        Only that turn is captured. An earlier one that this user was not seen to type is untrusted.
+        """
+        return self._caller.call(ops.observe_live, **as_body(messages, speaker))
 
     def summarise(
         self, text: str, channel: UntrustedChannel = "unknown", *, name: str | None = None

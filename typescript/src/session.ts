@@ -39,12 +39,21 @@ export class Session {
   }
 
   /**
-   * Labels and takes in an OpenAI or Anthropic message list, request or response. Call it with the
-   * whole list as it grows. Mark retrieved text in a user or system message with `untrusted`.
+   * Labels and takes in a message list, request or response; for a group chat, `{messages, speaker}`.
+   * Call it with the whole list as it grows. Mark retrieved text with `untrusted`.
    */
   observeMessages(messages: object): Promise<Observation> {
     const request = this.#with(messages as Schemas["Messages"]);
     return data(this.#store.api.POST("/v1/sessions/{session}/messages", request));
+  }
+
+  /**
+   * Like `observeMessages`, for a host that sees each turn as it is typed. Only that turn is
+   * captured, and an earlier one that this user was not seen to type is untrusted.
+   */
+  observeLive(messages: object): Promise<Observation> {
+    const request = this.#with(messages as Schemas["Messages"]);
+    return data(this.#store.api.POST("/v1/sessions/{session}/live", request));
   }
 
   /** Finds the user's memories, and the agent's notes if asked. Recalling a note taints. */
