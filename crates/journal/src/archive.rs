@@ -4,7 +4,10 @@
 //! bodies. Every pointer is a commitment, so one strand can be read alone and still be known to be
 //! whole, or known not to exist. No node ever changes: a seal writes new ones.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, hash_map::Entry},
+    sync::Arc,
+};
 
 use jiff::Timestamp;
 use memvouch_core::{
@@ -49,12 +52,14 @@ pub(crate) struct Listing {
 /// A stretch of one strand.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Chunk {
-    /// The time, release and key that each run of changes shares.
-    runs: Vec<(Timestamp, Arc<str>, Arc<str>, Vec<(u64, Change)>)>,
+    runs: Vec<Stamped>,
     pub packs: Vec<Arc<Pack>>,
     /// The bodies that stay rows of their own.
     pub loose: Vec<(BodyId, Commitment)>,
 }
+
+/// The time, release and key that some changes share, and those changes with their ticks.
+type Stamped = (Timestamp, Arc<str>, Arc<str>, Vec<(u64, Change)>);
 
 /// Small bodies of one kind and role, stored as one.
 #[derive(Serialize, Deserialize)]
@@ -146,9 +151,9 @@ impl Archive {
 
     pub fn page(&mut self, place: &Place, number: u8) -> Result<Arc<Page>> {
         let Some(&(at, _)) = self.root(place)?.get(&number) else { return Ok(Arc::default()) };
-        if !self.pages.contains_key(&at.0) {
+        if let Entry::Vacant(unread) = self.pages.entry(at.0) {
             let listed: Vec<(Strand, Listing)> = read_nodes(place, &[at])?.remove(0);
-            self.pages.insert(at.0, Arc::new(listed.into_iter().collect()));
+            unread.insert(Arc::new(listed.into_iter().collect()));
         }
         Ok(Arc::clone(&self.pages[&at.0]))
     }

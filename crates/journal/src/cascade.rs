@@ -6,11 +6,13 @@ use jiff::Timestamp;
 use memvouch_core::event::{Change, Strand};
 
 use crate::{
+    batch::batch,
     cache::{Borrowed, Follower, drop_outdated},
     error::{Error, Result},
     journal::Journal,
     log::Log,
     logs::Logs,
+    refresh::{refresh, start_over},
     rows::Rows,
 };
 
@@ -69,8 +71,8 @@ impl<'a, T: Follower> Cascade<'a, T> {
 
         let mut cascade = begin();
         let value = operation(&mut cascade)?;
-        let mut dirty = Vec::from_iter(cascade.opened().filter(|tx| tx.is_dirty()));
-        let batches = dirty.iter_mut().map(|tx| tx.batch()).collect::<Result<Vec<_>>>()?;
+        let mut dirty = Vec::from_iter(cascade.opened().filter(|tx| tx.staged.is_dirty()));
+        let batches = dirty.iter_mut().map(|tx| batch(tx)).collect::<Result<Vec<_>>>()?;
         fence.commit(&batches).map_err(Error::from)?;
         for (tx, batch) in dirty.into_iter().zip(&batches) {
             let mut held = logs.vault.checkpoints.hold(&tx.log);
@@ -110,7 +112,7 @@ impl<'a, T: Follower> Cascade<'a, T> {
 
     /// Opens what a log has on record.
     pub fn tx(&mut self, log: &Log) -> Result<&mut T> {
-        self.enter(log, |journal| journal.refresh().and_then(|()| journal.check_key()))
+        self.enter(log, |journal| refresh(journal).and_then(|()| journal.check_key()))
     }
 
     /// Opens the tenant's own log.
@@ -120,7 +122,7 @@ impl<'a, T: Follower> Cascade<'a, T> {
 
     /// Opens a log even if a compromised key signed its end.
     pub fn suspect_tx(&mut self, log: &Log) -> Result<&mut T> {
-        self.enter(log, Journal::refresh)
+        self.enter(log, refresh)
     }
 
     /// Opens a log with all its activity, unless it is damaged: one such log must not keep the
@@ -141,7 +143,7 @@ impl<'a, T: Follower> Cascade<'a, T> {
     pub fn rewrite(&mut self, log: &Log, rows: Rows, epoch: u64) -> Result<&mut T> {
         self.open.remove(log);
         self.damaged.remove(log);
-        let tx = self.enter(log, |journal| journal.start_over(rows))?;
+        let tx = self.enter(log, |journal| start_over(journal, rows))?;
         let by_clock = u64::try_from(tx.now.as_microsecond()).unwrap_or(0);
         let epoch = by_clock.max(epoch.max(tx.epoch()).saturating_add(1));
         tx.append(Change::Restored(epoch)).map(|()| tx)

@@ -18,6 +18,7 @@ use crate::{
     error::{Error, Result},
     journal::Journal,
     log::Log,
+    retag::expected_tags,
     rows::Rows,
     strands::Stored,
     tags::session_key,
@@ -74,7 +75,7 @@ pub fn flaws(journal: &mut Journal, rows: &Rows) -> Result<Vec<(Flaw, BodyKey)>>
     let missing = expected.into_values().flat_map(|(_, held)| held);
     flaws.extend(missing.map(|id| (Flaw::Missing, body_key(id))));
 
-    let expected = journal.expected_tags()?;
+    let expected = expected_tags(journal)?;
     // A damaged origin's tags cannot be known.
     let unsound = journal.damaged.iter().filter_map(|(_, id)| {
         journal.sources.by_id(SourceId(id.0)).map(|s| session_key(s.observed.session))
@@ -142,10 +143,13 @@ pub fn mend(journal: &mut Journal) -> Result<usize> {
     // Rows are deleted by key, so a sound body under a stray tag's is written again.
     let sound = expected_rows(journal)?;
     for key in &strays {
-        journal.untag(key.clone());
-        journal.put_back(rows.bodies.get(key).filter(|_| sound.contains_key(key)).cloned());
+        journal.staged.untag(key.clone());
+        journal
+            .staged
+            .rows
+            .extend(rows.bodies.get(key).filter(|_| sound.contains_key(key)).cloned());
     }
-    let tags = journal.expected_tags()?;
-    journal.add_tags(tags);
+    let tags = expected_tags(journal)?;
+    journal.staged.tags.extend(tags);
     Ok(strays.len())
 }

@@ -8,12 +8,13 @@
 //! | `chain` | how events are signed and checked |
 //! | `bodies` | how an erasable body is committed to and checked |
 //! | `archive`, `seal` | how old events become a tree of bodies under one signed event |
-//! | `checkpoint`, `follow` | how a cut or replaced log is noticed |
-//! | `logs`, `cascade` | how an operation is committed whole |
+//! | `checkpoint`, `follow`, `refresh` | how a cut or replaced log is noticed |
+//! | `batch`, `logs`, `cascade` | how an operation is committed whole |
 //! | `inspect`, `backup`, `salvage` | how rows are checked, copied, and read past damage |
 
 mod archive;
 pub mod backup;
+mod batch;
 mod bodies;
 mod cache;
 mod cascade;
@@ -24,12 +25,16 @@ mod follow;
 pub mod inspect;
 mod journal;
 pub mod keys;
+mod lately;
 mod log;
 mod logs;
 pub mod private;
+mod refresh;
+mod retag;
 mod rows;
 pub mod salvage;
 mod seal;
+mod staged;
 mod strands;
 pub mod tags;
 mod v1;
@@ -44,5 +49,6 @@ pub use error::{Error, Result};
 pub use journal::Journal;
 pub use log::Log;
 pub use logs::{Depth, Listener, Logs};
+pub use retag::retag;
 pub use rows::Rows;
 pub use vault::{Clock, Vault};

@@ -10,12 +10,14 @@ use memvouch_store::{Batch, StoreError};
 use parking_lot::Mutex;
 
 use crate::{
+    batch::{batch, settle},
     cache::{Borrowed, Cache, Follower, drop_outdated},
     checkpoint::Held,
     error::{Error, Result},
     journal::Journal,
     log::Log,
     private,
+    refresh::refresh,
     rows::Place,
     vault::Vault,
 };
@@ -93,7 +95,7 @@ impl<T: Follower> Logs<T> {
         operation: &mut dyn FnMut(&mut T) -> Outcome<V, T>,
     ) -> Outcome<V, T> {
         loop {
-            tx.refresh()?;
+            refresh(tx)?;
             tx.check_key()?;
             drop_outdated(tx);
             let (seq, damaged) = (tx.seq(), tx.damaged.len());
@@ -121,13 +123,13 @@ impl<T: Follower> Logs<T> {
         loop {
             let (value, batch) = self.attempt(&mut tx, depth, &mut |tx| {
                 let (before, value) = (tx.checkpoint(), operation(tx)?);
-                if !tx.is_dirty() {
+                if !tx.staged.is_dirty() {
                     return Ok((value, None));
                 }
                 self.listener.before_commit(tx)?;
                 // A write whose checkpoint could not follow it would be open to a cut.
                 self.noting(held.advance(&self.vault.keys, &before))?;
-                Ok((value, Some(tx.batch()?)))
+                Ok((value, Some(batch(tx)?)))
             })?;
             let Some(batch) = batch else { return Ok(value) };
             let results = self.vault.store.commit(std::slice::from_ref(&batch));
@@ -148,7 +150,7 @@ impl<T: Follower> Logs<T> {
 
     /// Moves a checkpoint after its commit, which is durable whatever becomes of this.
     pub(crate) fn settle(&self, held: Result<&mut Held>, journal: &mut Journal, batch: &Batch) {
-        let (checkpoint, changes) = journal.settle(batch);
+        let (checkpoint, changes) = settle(journal, batch);
         let advanced = held.and_then(|held| held.advance(&self.vault.keys, &checkpoint));
         if let Err(error) = self.noting(advanced) {
             tracing::warn!(%error, "a checkpoint lags its log");

@@ -230,7 +230,7 @@ impl Sealing<'_> {
             let is_on_record = logged.change.strand() == Strand::Records;
             !(is_on_record && self.removals.changes.contains(&logged.stamp.tick))
         });
-        let mut groups: BTreeMap<(BodyKind, &str), Vec<Vec<&(BodyId, Plain)>>> = BTreeMap::new();
+        let mut groups: BTreeMap<(BodyKind, &str), Vec<Vec<&Member>>> = BTreeMap::new();
         let mut filled: BTreeMap<(BodyKind, &str), usize> = BTreeMap::new();
         for member @ ((kind, _), plain) in &members {
             let key = (*kind, plain.role.as_str());
@@ -268,11 +268,14 @@ impl Sealing<'_> {
     }
 }
 
+/// A body that is to go into a pack.
+type Member = (BodyId, Plain);
+
 /// What is to become chunks.
 #[derive(Default)]
 struct Open {
     changes: Vec<Logged>,
-    members: Vec<(BodyId, Plain)>,
+    members: Vec<Member>,
     packs: Vec<Arc<Pack>>,
     loose: Vec<(BodyId, Commitment)>,
 }

@@ -100,7 +100,7 @@ fn put_back(cascade: &mut Cascade<'_>, saved: SavedLog, done: &mut Restored) -> 
     for (id, key) in keys.ids.iter().zip(&keys.keyring.keys) {
         key.compromised_from.map_or(Ok(()), |from| retire_in(tx, id, from))?;
     }
-    tx.retag()?;
+    memvouch_journal::retag(tx)?;
 
     done.records += tx.records.iter().filter(|e| e.status(tx.now) == Status::Active).count();
     done.dropped += later.records.iter().filter(|id| tx.records.find(**id).is_none()).count();

@@ -90,7 +90,7 @@ pub(crate) fn clear(tx: &mut Tx, at: Timestamp) -> Result<()> {
     }
     bodies.extend(tx.actions.iter().filter(|a| a.at <= at).map(|a| body(BodyKind::Call, a.id.0)));
     erase_all(tx, bodies)?;
-    Ok(tx.retag()?)
+    Ok(memvouch_journal::retag(tx)?)
 }
 
 /// Every string in a JSON value, unescaped.
