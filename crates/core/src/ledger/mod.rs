@@ -15,5 +15,7 @@ pub use activity::{Action, SessionEntry, Source};
 pub use entries::{Cut, Entry, Step, Token};
 pub use lineage::{Ancestry, Node, Reach};
 pub use state::{Ledger, Stamp};
-pub use table::{ActionAt, OutOfPlace, RecordAt, SessionAt, SourceAt, Table};
+pub use table::{
+    ActionAt, AlertAt, ConflictAt, OutOfPlace, RecordAt, SessionAt, SourceAt, Table, TokenAt,
+};
 pub use watch::{Alarm, Attempts, Lease, Message, News, Watch};

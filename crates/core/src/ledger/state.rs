@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use super::{
     activity::{Action, SessionEntry, Source, from_tick},
     entries::{Entry, Step, Token},
-    table::{ActionAt, Applied, OutOfPlace, RecordAt, SessionAt, SourceAt, Table},
+    table::{ActionAt, Applied, OutOfPlace, RecordAt, SessionAt, SourceAt, Table, TokenAt},
     watch::{News, Watch},
 };
 use crate::{
@@ -67,7 +67,7 @@ pub struct Ledger {
     /// Incidents, with when each was opened.
     pub incidents: Vec<(IncidentId, Timestamp)>,
     /// The tokens.
-    pub tokens: Table<TokenId, usize, Token>,
+    pub tokens: Table<TokenId, TokenAt, Token>,
     /// The compromised keys that have been dealt with in this log, and at which tick.
     pub retired_keys: HashMap<String, u64>,
     /// The embedding model's setting and id.

@@ -44,6 +44,12 @@ places! {
     SourceAt,
     /// An action's place in one ledger.
     ActionAt,
+    /// A token's place in one ledger.
+    TokenAt,
+    /// An alert's place in one ledger.
+    AlertAt,
+    /// A conflict's place in one ledger.
+    ConflictAt,
 }
 
 /// A list that can also be searched by id.

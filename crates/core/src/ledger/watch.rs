@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::{
     entries::Entry,
-    table::{Applied, RecordAt, Table},
+    table::{AlertAt, Applied, ConflictAt, RecordAt, Table},
 };
 use crate::{
     AlertId, ConflictId, Digest, IncidentId, RecordId,
@@ -17,20 +17,20 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Watch {
     /// A tenant's alerts.
-    pub alerts: Table<AlertId, usize, Alarm>,
+    pub alerts: Table<AlertId, AlertAt, Alarm>,
     /// A tenant's messages for webhooks, oldest first.
     pub outbox: Vec<Message>,
     /// The store's last scheduled audit.
     pub audit: Option<Lease>,
     /// The pairs of records that conflict.
-    pub links: Table<ConflictId, usize, Link>,
+    pub links: Table<ConflictId, ConflictAt, Link>,
     /// The conflicts that the user has settled.
     pub settled: HashSet<ConflictId>,
     /// The entailment model has seen the memories that were active by this tick.
     pub compared: u64,
     /// The records that the extractor has seen.
     pub extracted: HashSet<RecordAt>,
-    latest: HashMap<(String, AlertKind), usize>,
+    latest: HashMap<(String, AlertKind), AlertAt>,
     /// For each record, its rivals and the links to them.
     linked: HashMap<RecordAt, Vec<(RecordAt, ConflictId)>>,
 }

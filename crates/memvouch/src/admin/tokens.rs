@@ -114,7 +114,10 @@ fn issue(tx: &mut Tx, grant: Grant) -> Result<IssuedToken> {
     let checked = format!("{claim}\0{}", check_digits(tx.vault(), &claim));
     let token = format!("{PREFIX}{}", BASE64_URL_SAFE_NO_PAD.encode(checked));
     tx.append(Change::TokenIssued(Grant { hash: hash(&token), ..grant }))?;
-    Ok(IssuedToken { token, info: info(tx.log.tenant(), &tx.tokens[tx.tokens.len() - 1]) })
+    Ok(IssuedToken {
+        token,
+        info: info(tx.log.tenant(), tx.tokens.last().expect("one was issued")),
+    })
 }
 
 pub(crate) fn create_token(engine: &Engine, request: &TokenRequest) -> Result<IssuedToken> {

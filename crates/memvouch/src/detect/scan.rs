@@ -79,7 +79,7 @@ pub(crate) fn lookback(tx: &Tx) -> Timestamp {
 }
 
 pub(crate) fn stretch_since(tx: &Tx, scanned: u64) -> Stretch<'_> {
-    let (ledger, settings) = (&*tx, &tx.policy.alerts);
+    let (ledger, settings) = (&tx.journal, &tx.policy.alerts);
     Stretch { ledger, settings, from: lookback(tx), scanned }
 }
 

@@ -75,7 +75,7 @@ pub(crate) fn sources_of(tx: &Tx, record: RecordAt) -> impl Iterator<Item = Sour
 
 /// The channel that best says where a record's words came from.
 pub(crate) fn channel_of(tx: &Tx, record: RecordAt) -> Channel {
-    let (ledger, entry) = (&*tx, &tx.records[record]);
+    let (ledger, entry) = (&tx.journal, &tx.records[record]);
     if let Some(turn) = entry.turns.first() {
         return ledger.sources[*turn].observed.channel;
     }

@@ -263,7 +263,7 @@ pub(crate) fn is_proposing_too_fast(tx: &Tx, session: SessionAt) -> bool {
 
 /// Whether a summary of the session could bring back something forgotten since it was seen.
 fn has_seen_forgotten(tx: &Tx, session: SessionAt) -> bool {
-    let ledger = &*tx;
+    let ledger = &tx.journal;
     let typed = seen_sources(ledger, session, NOW).flat_map(|s| &ledger.sources[s].captures);
     let recalled = seen_records(ledger, session, NOW).filter_map(|id| ledger.records.by_id(id));
     typed
@@ -274,7 +274,7 @@ fn has_seen_forgotten(tx: &Tx, session: SessionAt) -> bool {
 
 /// Whether each cited id is a source or a record that the session has seen.
 fn resolves(tx: &Tx, session: SessionAt, cited: &[String]) -> bool {
-    let ledger = &*tx;
+    let ledger = &tx.journal;
     cited.iter().all(|id| {
         seen_sources(ledger, session, NOW).any(|s| ledger.sources[s].answers_to(id))
             || id

@@ -4,7 +4,6 @@ use std::error::Error;
 
 use crate::StoreError;
 
-#[doc(hidden)]
 impl From<postgres::Error> for StoreError {
     fn from(error: postgres::Error) -> Self {
         let Some(refusal) = error.as_db_error() else { return Self::Failed(describe(&error)) };

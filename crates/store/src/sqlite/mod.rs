@@ -192,7 +192,6 @@ impl Lend for Snapshot {
     }
 }
 
-#[doc(hidden)]
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::Error::{IntegralValueOutOfRange, InvalidColumnType};
