@@ -1,6 +1,7 @@
 //! The engine's promises, put to the test: the guarantee, tampering, erasure and recovery.
 
 mod backup;
+mod dropped;
 mod erasure;
 mod forget;
 mod formats;
