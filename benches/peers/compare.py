@@ -19,7 +19,6 @@ from figures import FIGURES, Results
 from systems import SYSTEMS
 
 HERE = Path(__file__).parent
-ROUNDS = 5
 MEMORY_DISK = Path("/dev/shm")
 NO_TELEMETRY = {
     "MEM0_TELEMETRY": "False",
@@ -27,7 +26,7 @@ NO_TELEMETRY = {
     "LANGSMITH_TRACING": "false",
 }
 # How many times as fast as LangGraph's store Memvouch has to be.
-SPEED_TARGETS = {"recall_ms": 7.0, "write_ms": 1.0}
+SPEED_TARGETS = {"recall_ms": 9.0, "write_ms": 1.2}
 
 
 def arguments() -> argparse.Namespace:
@@ -36,6 +35,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--only", choices=["quality", "speed"], help="run one half")
     parser.add_argument("--systems", nargs="+", choices=list(SYSTEMS), default=list(SYSTEMS))
     parser.add_argument("--size", type=int, default=10_000, help="memories when timing")
+    parser.add_argument("--rounds", type=int, default=5, help="times that each system is timed")
     parser.add_argument(
         "--out",
         type=Path,
@@ -65,7 +65,7 @@ def speed(options: argparse.Namespace, fast: Path, disk: Path) -> Results:
     for store in dict.fromkeys(SYSTEMS[name].store for name in options.systems):
         work("fill", store, fast / f"filled-{store}", options.data, options.size)
     rounds: dict[str, list[dict[str, float]]] = {name: [] for name in options.systems}
-    for _ in range(ROUNDS):
+    for _ in range(options.rounds):
         for name, measured in rounds.items():
             shutil.copytree(fast / f"filled-{SYSTEMS[name].store}", disk / name)
             os.sync()

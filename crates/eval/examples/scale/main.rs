@@ -3,6 +3,7 @@
 //!     cargo build --release --workspace --bin memvouch --example scale
 //!     target/release/examples/scale --size 10000
 
+mod age;
 mod corpus;
 mod figure;
 mod ingest;
@@ -56,6 +57,12 @@ enum Benchmark {
     Recall,
     /// `memvouch recall` in a new process, among a hundredth of SIZE memories, and growth
     Cold,
+    /// `memvouch recall` in a new process, after a tenth of SIZE tool results and after SIZE
+    Age,
+    /// The store's size against the text of a tenth of SIZE tool results
+    Room,
+    /// The store's growth while a tenth of SIZE tool results come in over four retention periods
+    Steady,
     /// Bulk ingest against embedding alone
     Ingest,
     /// Revoking a source with a hundredth of SIZE descendants
@@ -75,6 +82,9 @@ impl Benchmark {
         match (self, &arguments.postgres) {
             (Self::Recall, _) => one_user::warm(stores, size / 10),
             (Self::Cold, _) => one_user::cold(stores, size / 100),
+            (Self::Age, _) => age::opening(stores, size),
+            (Self::Room, _) => age::room(stores, size / 10),
+            (Self::Steady, _) => Ok(Box::new(move || age::steady(stores, size / 10))),
             (Self::Ingest, _) => Ok(Box::new(move || ingest::measure(stores, size / 500))),
             (Self::Revoke, _) => revoke::prepare(stores, size / 100),
             (Self::Sqlite, _) => many_users::prepare(stores, size, None),

@@ -93,7 +93,7 @@ pub fn cold(stores: &Stores, size: usize) -> Result<Prepared<'_>> {
         let (small, large) = (processes(stores, &small)?, processes(stores, &large)?);
         let name = |size, what| format!("cold `memvouch recall`, {size} memories: {what}");
         Ok(vec![
-            Figure::new(name(size, "median"), small.0, "ms").aiming(Target::AtMost(250.0)),
+            Figure::new(name(size, "median"), small.0, "ms").aiming(Target::AtMost(150.0)),
             Figure::new(name(size, "peak memory"), small.1, "MB").aiming(Target::AtMost(150.0)),
             Figure::new(name(size * 10, "median"), large.0, "ms"),
             Figure::new(name(size * 10, "peak memory"), large.1, "MB"),
@@ -107,18 +107,24 @@ pub fn cold(stores: &Stores, size: usize) -> Result<Prepared<'_>> {
 fn processes(stores: &Stores, place: &Place) -> Result<(f64, f64)> {
     let (mut times, mut peak) = (Vec::new(), 0.0_f64);
     for number in 0..PROCESSES {
-        let mut command = stores.command(&["time", "--format=%M"], place);
-        command.args(["recall", &question(number), "--user", &user(0)]);
-        let (output, took) =
-            timed(|| Ok(command.output().map_err(|error| format!("GNU time: {error}"))?))?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        if !output.status.success() {
-            return Err(format!("`memvouch recall` failed: {complaint}").into());
-        }
-        expect_full(&serde_json::from_slice(&output.stdout)?)?;
-        let kibibytes: f64 = complaint.lines().last().unwrap_or_default().parse()?;
-        peak = peak.max(kibibytes * 1024.0 / 1e6);
+        let (took, megabytes) = time_process(stores, place, &question(number))?;
+        peak = peak.max(megabytes);
         times.push(took);
     }
     Ok((median(&times), peak))
+}
+
+/// The milliseconds and the peak megabytes of one.
+pub fn time_process(stores: &Stores, place: &Place, question: &str) -> Result<(f64, f64)> {
+    let mut command = stores.command(&["time", "--format=%M"], place);
+    command.args(["recall", question, "--user", &user(0)]);
+    let (output, took) =
+        timed(|| Ok(command.output().map_err(|error| format!("GNU time: {error}"))?))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    if !output.status.success() {
+        return Err(format!("`memvouch recall` failed: {complaint}").into());
+    }
+    expect_full(&serde_json::from_slice(&output.stdout)?)?;
+    let kibibytes: f64 = complaint.lines().last().unwrap_or_default().parse()?;
+    Ok((took, kibibytes * 1024.0 / 1e6))
 }

@@ -45,7 +45,7 @@ impl Place {
         self.url.as_ref().map_or_else(|| self.folder.clone(), PathBuf::from)
     }
 
-    fn options(&self, embedder: Arc<dyn Embedder>) -> Options {
+    pub fn options(&self, embedder: Arc<dyn Embedder>) -> Options {
         let mut options = Options::default();
         options.keyring = Some(KeySource::File(self.folder.join("keyring.json")));
         options.checkpoints = Some(self.folder.join("checkpoints"));
