@@ -13,14 +13,6 @@ pub(crate) struct Pinned {
     pub graph: Option<&'static [u8]>,
     /// For a MiniLM model, which needs no graph: where its tensors lie, and their hashes.
     pub layout: Option<&'static str>,
-    pub vocabulary: Vocabulary,
-}
-
-/// The kind of a tokenizer's model.
-#[derive(Clone, Copy)]
-pub(crate) enum Vocabulary {
-    WordPiece,
-    Unigram,
 }
 
 pub(crate) struct PinnedFile {
@@ -74,7 +66,6 @@ pub(crate) const EMBEDDERS: &[Pinned] = &[
         tokenizer: MINILM_TOKENIZER,
         graph: None,
         layout: Some(include_str!("../layout/all-MiniLM-L6-v2.txt")),
-        vocabulary: Vocabulary::WordPiece,
         weights: PinnedFile {
             path: "onnx/model_quantized.onnx",
             bytes: 22_972_370,
@@ -89,7 +80,6 @@ pub(crate) const EMBEDDERS: &[Pinned] = &[
         tokenizer: MINILM_TOKENIZER,
         graph: None,
         layout: None,
-        vocabulary: Vocabulary::WordPiece,
         weights: PinnedFile {
             path: "onnx/model.onnx",
             bytes: 90_387_606,
@@ -109,7 +99,6 @@ pub(crate) const EMBEDDERS: &[Pinned] = &[
         },
         graph: None,
         layout: Some(include_str!("../layout/multilingual.txt")),
-        vocabulary: Vocabulary::Unigram,
         weights: PinnedFile {
             path: "model.safetensors",
             bytes: 470_641_600,
@@ -131,7 +120,6 @@ pub(crate) const ENTAILMENT_MODELS: &[Pinned] = &[Pinned {
     },
     graph: Some(include_bytes!("../graph/nli-deberta-v3-xsmall.onnx")),
     layout: None,
-    vocabulary: Vocabulary::Unigram,
     weights: PinnedFile {
         path: "model.safetensors",
         bytes: 283_353_172,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rten_tensor::prelude::*;
-use tokenizers::Encoding;
 
 use crate::{
     ModelError,
@@ -13,7 +12,7 @@ use crate::{
     minilm::{self, MiniLm},
     source::Source,
     supplied,
-    transformer::{Network, Transformer},
+    transformer::{Network, Transformer, head, refused},
     words::{WORDS_EMBEDDER, Words},
 };
 
@@ -37,20 +36,34 @@ pub fn embedder(setting: &str) -> Result<Arc<dyn Embedder>, ModelError> {
 
 pub(crate) trait Encoder: Network {
     /// A unit vector for each text, unless the output has no direction.
-    fn encode(&self, texts: &[Encoding]) -> Result<Option<Vec<Vec<f32>>>, ModelError>;
+    fn encode(
+        &self,
+        tokenizer: &Self::Tokenizer,
+        texts: &[&str],
+    ) -> Result<Option<Vec<Vec<f32>>>, ModelError>;
 }
 
 impl Encoder for MiniLm {
-    fn encode(&self, texts: &[Encoding]) -> Result<Option<Vec<Vec<f32>>>, ModelError> {
-        let outputs = self.run(&Vec::from_iter(texts.iter().map(Encoding::get_ids)))?;
+    fn encode(
+        &self,
+        tokenizer: &Self::Tokenizer,
+        texts: &[&str],
+    ) -> Result<Option<Vec<Vec<f32>>>, ModelError> {
+        let tokens = texts.iter().map(|text| tokenizer.tokens(head(text)).map_err(refused));
+        let outputs = self.run(&tokens.collect::<Result<Vec<_>, _>>()?)?;
         Ok(outputs.iter().map(|tokens| unit_mean(tokens, minilm::WIDTH)).collect())
     }
 }
 
 impl Encoder for Graph {
-    fn encode(&self, texts: &[Encoding]) -> Result<Option<Vec<Vec<f32>>>, ModelError> {
-        let encode = |text| {
-            let output = self.run(text, "sentence_embedding")?;
+    fn encode(
+        &self,
+        tokenizer: &Self::Tokenizer,
+        texts: &[&str],
+    ) -> Result<Option<Vec<Vec<f32>>>, ModelError> {
+        let encode = |text: &&str| {
+            let tokens = tokenizer.encode_fast(head(text), true).map_err(refused)?;
+            let output = self.run(&tokens, "sentence_embedding")?;
             Ok(match *output.shape() {
                 [1, _, width @ 1..=usize::MAX] | [1, width @ 1..=usize::MAX] => {
                     unit_mean(&output.into_data(), width)
@@ -62,7 +75,7 @@ impl Encoder for Graph {
     }
 }
 
-pub(crate) struct LocalEmbedder<N> {
+pub(crate) struct LocalEmbedder<N: Network> {
     id: String,
     transformer: Transformer<N>,
 }
@@ -87,9 +100,8 @@ impl<N: Encoder> Embedder for LocalEmbedder<N> {
     }
 
     fn embed_many(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ModelError> {
-        let tokens = texts.iter().map(|text| self.transformer.tokens(text, None));
-        let tokens: Vec<Encoding> = tokens.collect::<Result<_, _>>()?;
-        let vectors = self.transformer.network()?.encode(&tokens)?;
+        let (tokenizer, network) = self.transformer.loaded()?;
+        let vectors = network.encode(tokenizer, texts)?;
         vectors.ok_or_else(|| ModelError::Inference("its output is not an embedding".into()))
     }
 }

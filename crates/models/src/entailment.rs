@@ -5,7 +5,11 @@ use std::sync::Arc;
 use rten_tensor::prelude::*;
 
 use crate::{
-    ModelError, catalog::ENTAILMENT_MODELS, graph::Graph, source::Source, transformer::Transformer,
+    ModelError,
+    catalog::ENTAILMENT_MODELS,
+    graph::Graph,
+    source::Source,
+    transformer::{Transformer, head, refused},
 };
 
 /// A natural-language inference model. Its scores can flag a pair, but never vouch or decide.
@@ -52,8 +56,9 @@ struct LocalEntailment {
 
 impl Entailment for LocalEntailment {
     fn contradiction(&self, earlier: &str, later: &str) -> Result<f32, ModelError> {
-        let tokens = self.transformer.tokens(earlier, Some(later))?;
-        let logits = self.transformer.network()?.run(&tokens, "logits")?;
+        let (tokenizer, graph) = self.transformer.loaded()?;
+        let tokens = tokenizer.encode_fast((head(earlier), head(later)), true).map_err(refused)?;
+        let logits = graph.run(&tokens, "logits")?;
         let is_one_row = matches!(logits.shape(), [1, _]);
         let logits = logits.into_data();
         let softmax =

@@ -2,9 +2,14 @@
 
 use rten::{Model, ModelOptions, RunOptions};
 use rten_tensor::{NdTensor, Tensor};
-use tokenizers::Encoding;
+use tokenizers::{Encoding, Tokenizer, TruncationParams};
 
-use crate::{ModelError, source::Source, threads::Threads, transformer::Network};
+use crate::{
+    ModelError,
+    source::Source,
+    threads::Threads,
+    transformer::{Network, TOKENS_MAX},
+};
 
 pub(crate) struct Graph {
     model: Model,
@@ -12,6 +17,17 @@ pub(crate) struct Graph {
 }
 
 impl Network for Graph {
+    type Tokenizer = Tokenizer;
+
+    fn tokenizer(json: &[u8]) -> tokenizers::Result<Tokenizer> {
+        let mut tokenizer = Tokenizer::from_bytes(json)?;
+        let cut = TruncationParams { max_length: TOKENS_MAX, ..Default::default() };
+        tokenizer.with_padding(None).with_truncation(Some(cut))?;
+        // A "[SEP]" in someone's text is text, not a separator.
+        tokenizer.set_encode_special_tokens(true);
+        Ok(tokenizer)
+    }
+
     fn load(source: &Source) -> Result<Self, ModelError> {
         let (path, bytes) = source.weights()?;
         let mut options = ModelOptions::with_all_ops();

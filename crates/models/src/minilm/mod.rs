@@ -7,6 +7,7 @@
 mod kernels;
 mod pieces;
 mod tables;
+mod vocabulary;
 mod weights;
 
 use rten_simd::SimdUnaryOp;
@@ -37,13 +38,13 @@ struct Block {
 
 impl MiniLm {
     /// For each text, the vectors of its tokens, one after another.
-    pub fn run(&self, texts: &[&[u32]]) -> Result<Vec<Vec<f32>>, ModelError> {
+    pub fn run(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, ModelError> {
         let work = || {
             let mut outputs = Vec::with_capacity(texts.len());
             while outputs.len() < texts.len() {
                 // A batch is no longer than the longest text, so it stays in the processor's cache.
                 let (rest, mut tokens) = (&texts[outputs.len()..], 0);
-                let fits = |text: &&&[u32]| {
+                let fits = |text: &&Vec<u32>| {
                     tokens += text.len();
                     tokens <= TOKENS_MAX
                 };
@@ -58,7 +59,7 @@ impl MiniLm {
         }
     }
 
-    fn batch(&self, texts: &[&[u32]]) -> Result<Vec<Vec<f32>>, ModelError> {
+    fn batch(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, ModelError> {
         let mut state = Vec::new();
         texts.iter().try_for_each(|text| self.tables.look_up(text, &mut state))?;
         self.norm.apply(&mut state);

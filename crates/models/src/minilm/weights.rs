@@ -9,6 +9,7 @@ use super::{
     kernels::{Dense, Norm},
     pieces::{Pieces, floats},
     tables::Tables,
+    vocabulary::Vocabulary,
 };
 use crate::{ModelError, source::Source, threads::Threads, transformer::Network};
 
@@ -18,6 +19,12 @@ const WEIGHT_MAX: f32 = 63.0;
 const ROUNDER: f32 = 12_582_912.0;
 
 impl Network for MiniLm {
+    type Tokenizer = Vocabulary;
+
+    fn tokenizer(json: &[u8]) -> tokenizers::Result<Vocabulary> {
+        Vocabulary::parse(json)
+    }
+
     fn load(source: &Source) -> Result<Self, ModelError> {
         let layout = source.pinned().and_then(|model| model.layout).unwrap_or_default();
         let (pieces, threads) = (Pieces::new(source.clone(), layout), Threads::default());

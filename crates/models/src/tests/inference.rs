@@ -5,7 +5,7 @@ use tempfile::tempdir;
 use super::downloads::FILES;
 use crate::{
     DEFAULT_EMBEDDER, catalog::EMBEDDERS, embedder, embedding::LocalEmbedder, entailment,
-    graph::Graph, source::Source,
+    graph::Graph, minilm::MiniLm, source::Source, transformer::Network,
 };
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -92,6 +92,27 @@ fn the_multilingual_model_answers_across_languages() {
     // The start of the vector that the published weights give in full precision.
     let exact = [-0.009, -0.058, 0.032, 0.063, 0.109, -0.027, 0.082, 0.019];
     assert!(exact.iter().zip(&vectors[0]).all(|(a, b)| (a - b).abs() < 0.015), "{:?}", vectors[0]);
+}
+
+#[test]
+fn words_are_cut_into_the_same_pieces_as_by_the_library() {
+    let parts = "I|’m| |  |\n|\t|allergic|Überraschung|ピーナッツ|東京に住んでいます|врачом|مرحبا|नमस्ते|한국어|\
+        ｆｕｌｌ|e\u{301}|🥜|𓀀𓀁|\0|\u{200b}|##|##ing|[SEP]|</s>|<unk>|▁|.|!!!|404|3.14|https://a.example/b?c|\
+        antidisestablishmentarianism|aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa";
+    let parts = Vec::from_iter(parts.split('|'));
+    let prose = include_str!("../../../../LICENSE").split("\n\n").map(String::from);
+    let mut random = fastrand::Rng::with_seed(1);
+    let lengths = (0..2_000).map(|number| if number < 20 { 400 } else { number % 12 });
+    let mixed = lengths.map(|count| (0..count).map(|_| *random.choice(&parts).unwrap()).collect());
+    let texts: Vec<String> = prose.chain(mixed).collect();
+    for name in [DEFAULT_EMBEDDER, "multilingual"] {
+        let (_, json) = Source::new(name, EMBEDDERS).unwrap().tokenizer().unwrap();
+        let (own, library) = (MiniLm::tokenizer(&json).unwrap(), Graph::tokenizer(&json).unwrap());
+        for text in &texts {
+            let expected = library.encode_fast(text.as_str(), true).unwrap();
+            assert_eq!(own.tokens(text).unwrap(), expected.get_ids(), "{name}: {text:?}");
+        }
+    }
 }
 
 #[test]
