@@ -18,9 +18,9 @@
 //! let decision = session.propose(&Proposal::new("The user banks with Northgate."))?;
 //! assert_eq!(decision.outcome, Outcome::Pending);
 //!
-//! let found = session.recall("what can the user not eat")?;
-//! assert_eq!(found.memories.len(), 1);
-//! assert!(found.prompt.contains("peanuts"));
+//! let block = session.context("Book somewhere for Friday night.")?;
+//! assert_eq!(block.records().count(), 1);
+//! assert!(block.prompt.contains("peanuts"));
 //! # Ok::<(), memvouch::Error>(())
 //! ```
 //!
@@ -95,13 +95,15 @@ pub use memvouch_core::{
     policy::{self, Policy},
 };
 pub use memvouch_journal::{Checkpoint, Clock, Run, keys::KeySource};
-pub use memvouch_text::reveal;
+pub use memvouch_search::tokens;
+pub use memvouch_text::{Kind, reveal};
 pub use open::set_up;
 pub use options::{Options, default_store, load_policy};
 pub use read::{
     actions::ToolCall,
     notes::NoteQuery,
-    query::{Query, Recall},
+    query::{Block, ContextQuery, Query, Recall},
+    turns::{TurnFilter, TurnQuery, Turns},
 };
 pub use record::{
     Decision, Explanation, Extracted, Listing, Observation, Record, SourceRef, Transition,

@@ -7,6 +7,8 @@ use memvouch_core::{
     event::{Cause, Path},
 };
 
+use memvouch_text::Kind;
+
 use crate::reply::{Time, reply};
 
 reply! {
@@ -51,6 +53,13 @@ reply! {
         pub fields: Fields,
         /// The key that the agent filed it under.
         pub key: Option<String>,
+        /// What the classifier took it for. Needs and standing orders are in the profile.
+        #[serde(default)]
+        #[schemars(with = "Option<String>")]
+        pub kind: Option<Kind>,
+        /// The host's tags.
+        #[serde(default)]
+        pub tags: Vec<String>,
         /// Its tenant.
         pub tenant: String,
         /// Its user. Tenant-wide memory has none.
@@ -133,6 +142,9 @@ reply! {
     pub struct Listing {
         /// What someone vouches for, and the user's own words that are held.
         pub memories: Vec<Record>,
+        /// Past turns, if that lane alone was asked for.
+        #[serde(default)]
+        pub history: Vec<Record>,
         /// What the agent wrote.
         pub notes: Vec<Record>,
         /// The cursor of the next page, if there is one.
@@ -185,13 +197,14 @@ impl Listing {
     pub(crate) fn push(&mut self, record: Record) {
         match record.lane {
             Lane::Notes => self.notes.push(record),
+            Lane::History => self.history.push(record),
             _ => self.memories.push(record),
         }
     }
 
-    /// The records of both lanes, memories first.
+    /// The records of every lane, memories first.
     pub fn records(&self) -> impl Iterator<Item = &Record> {
-        self.memories.iter().chain(&self.notes)
+        self.memories.iter().chain(&self.history).chain(&self.notes)
     }
 }
 

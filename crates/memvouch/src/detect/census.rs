@@ -13,7 +13,7 @@ use super::scan::lookback;
 use crate::{
     engine::Engine,
     error::Result,
-    read::prompt::render,
+    read::{prompt::render, query::Recall},
     records::{
         provenance::{origins_of, parents_of, sources_of},
         tx::Tx,
@@ -91,7 +91,7 @@ fn flaws_in(tx: &mut Tx, shared: &HashSet<RecordId>) -> Result<Vec<(Flaw, Record
         flaws.extend(found.iter().filter(|(is, _)| *is).map(|(_, flaw)| (*flaw, entry.id())));
     }
     for record in views(tx, &active[active.len().saturating_sub(LABELS_CHECKED)..], None)? {
-        let prompt = render(std::slice::from_ref(&record), &[]);
+        let prompt = render(&Recall { memories: vec![record.clone()], ..Recall::default() });
         // The list's two tags and the record's two: its text can open no other.
         let holds = prompt.matches('<').count() == 4
             && prompt.contains(&format!(r#"trust="{}" source="{}""#, record.trust, record.channel));

@@ -4,20 +4,19 @@
 use std::sync::Arc;
 
 use memvouch_core::{
-    Lane, RecordId, SessionId, Status, TEXT_CHARS_MAX,
+    Lane, RecordId, SessionId, TEXT_CHARS_MAX,
     detect::Watched,
     ledger::{Entry, RecordAt},
 };
 use memvouch_journal::Log;
 use memvouch_models::Entailment;
+use memvouch_search::Vector;
 use memvouch_text::{canonical, sanitise};
-use simsimd::f16;
 
 use crate::{
-    embedding::{cosine, halves},
     engine::Engine,
     error::{Error, Result},
-    records::{content::Text, indexing::sync_index, links::link_scored, tx::Tx},
+    records::{content::Text, index::Doc, indexing::sync_index, links::link_scored, tx::Tx},
     write::propose::{Opposed, is_proposing_too_fast},
 };
 
@@ -32,24 +31,15 @@ type WithNeighbours = (Neighbour, Vec<Neighbour>);
 fn neighbours(
     tx: &Tx,
     (role, lane): (&str, Lane),
-    vector: &[f16],
+    vector: &Vector,
     wanted: impl Fn(&Entry) -> bool,
 ) -> Vec<Neighbour> {
     let (settings, shelf) = (&tx.policy.contradictions, &tx.shelves[role]);
-    let mut near: Vec<(f32, RecordAt)> = (shelf.indexes[&lane].entries())
-        .map(|(record, other)| (cosine(vector, other), record))
-        .filter(|(similarity, record)| {
-            let entry = &tx.records[*record];
-            f64::from(*similarity) >= settings.min_similarity
-                && entry.status(tx.now) == Status::Active
-                && wanted(entry)
-        })
-        .collect();
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let candidate = |(_, record): &(f32, RecordAt)| {
-        Some((tx.records[*record].id(), Arc::clone(shelf.text(*record)?)))
-    };
-    near.iter().take(settings.neighbours).filter_map(candidate).collect()
+    let wanted = |doc: &Doc| wanted(&tx[doc.record]);
+    let near = shelf.indexes[&lane].nearest(vector, settings.neighbours, tx.now, wanted);
+    let near = near.into_iter().filter(|near| f64::from(near.1) >= settings.min_similarity);
+    near.filter_map(|(record, _)| Some((tx[record].id(), Arc::clone(shelf.text(record)?))))
+        .collect()
 }
 
 /// The next memories that the model has not seen, each with its earlier neighbours, and the
@@ -70,9 +60,9 @@ fn uncompared(tx: &mut Tx, model: &str) -> Result<(Vec<WithNeighbours>, u64)> {
         for lane in [Lane::Memories, Lane::Notes] {
             sync_index(tx, &role, lane, model)?;
         }
-        let shelf = &tx.shelves[&role];
-        let vector = shelf.indexes[&Lane::Memories].entries().find(|(r, _)| *r == record);
-        let Some(((_, vector), text)) = vector.zip(shelf.text(record)) else { continue };
+        let index = &tx.shelves[&role].indexes[&Lane::Memories];
+        let Some(doc) = index.doc_of(record) else { continue };
+        let (vector, text) = (&index.search.vector(doc), index.text(doc));
         // In three pools, so that nothing of the agent's takes a place from the user's words.
         let pools = [(Lane::Memories, true), (Lane::Memories, false), (Lane::Notes, false)];
         let earlier = pools.into_iter().flat_map(|(lane, vouched)| {
@@ -129,7 +119,7 @@ pub(crate) fn opposed_to(engine: &Engine, log: &Log, role: &str, text: &str) -> 
     };
     let ask = || {
         let (text, embedder) = (sanitise(text).text, engine.embedder()?);
-        let vector = halves(&embedder.embed(&text)?);
+        let vector = Vector::new(&embedder.embed(&text)?);
         let near = engine.read(log, |tx| {
             sync_index(tx, role, Lane::Memories, embedder.id())?;
             Ok(neighbours(tx, (role, Lane::Memories), &vector, |_| true))

@@ -12,7 +12,7 @@ use crate::{
     },
     engine::Engine,
     error::{Error, Result},
-    read::query::{Query, Recall},
+    read::query::{Block, ContextQuery, Query, Recall},
     record::Decision,
     recover::{import::import_texts, snapshot::moment, target::owner},
     scope::{Scope, user_log},
@@ -182,6 +182,12 @@ impl Bearer {
     pub fn recall(&self, session: SessionId, mut query: Query) -> Result<Recall> {
         query.notes &= self.grant.session.is_none_or(|(_, notes)| notes);
         self.agent_session(session)?.recall(query)
+    }
+
+    /// Makes a context block, with notes only if the token allows them.
+    pub fn context(&self, session: SessionId, mut query: ContextQuery) -> Result<Block> {
+        query.notes &= self.grant.session.is_none_or(|(_, notes)| notes);
+        self.agent_session(session)?.context(query)
     }
 
     /// A user's records: their own for a user, and the named user's for a host that relays their

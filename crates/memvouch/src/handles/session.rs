@@ -21,8 +21,9 @@ use crate::{
     },
     read::{
         actions::{ToolCall, check_call, log_call},
+        context::context,
         notes::{NoteQuery, read_notes},
-        query::{Query, Recall},
+        query::{Block, ContextQuery, Query, Recall},
         recall::recall,
     },
     record::{Decision, Observation, Record},
@@ -39,7 +40,7 @@ use crate::{
     },
 };
 
-/// One model context. The host holds this; the agent may only reach `propose` and `recall`.
+/// One model context. The host holds this; the agent may only propose, and recall.
 #[derive(Clone)]
 pub struct Session {
     engine: Engine,
@@ -171,7 +172,14 @@ impl Session {
         })
     }
 
-    /// Finds the scope's memories for a query, and its notes if asked.
+    /// What to tell the model before it answers: the user's profile, then the memories and past
+    /// turns that bear on the query, within a budget of tokens.
+    pub fn context(&self, query: impl Into<ContextQuery>) -> Result<Block> {
+        let query = query.into();
+        self.read(|tx, session| context(&self.engine, tx, session, &query))
+    }
+
+    /// Finds the scope's memories for a query, and its past turns and notes if asked.
     pub fn recall(&self, query: impl Into<Query>) -> Result<Recall> {
         let query = query.into();
         self.read(|tx, session| recall(&self.engine, tx, session, &query))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 use memvouch_core::{
-    ConflictId, RecordId, Status,
+    ConflictId, Lane, RecordId, Status,
     ledger::{Cut, lineage::NOW},
 };
 use memvouch_journal::{Log, Run};
@@ -26,8 +26,16 @@ use crate::{
         page::Page,
         tally::{Tally, expiring, latest_changes, newest_page, tally_of},
     },
+    read::{
+        context::{assemble, whole_profile},
+        query::{Block, ContextQuery, Query},
+        recall::search_lane,
+        search::Reader,
+        turns::{TurnFilter, TurnQuery, Turns, list_turns, turns_to_forget},
+    },
     record::{Decision, Explanation, Listing, Record, Transition},
     records::{
+        content::checked_tags,
         explain::explain,
         list::{Filter, list},
         tx::Tx,
@@ -46,6 +54,7 @@ use crate::{
     write::{
         decided::{Decided, conclude_one},
         settle::{Confirmation, confirm, decline, edit, remember},
+        store::add_tags,
     },
 };
 
@@ -76,6 +85,11 @@ impl User {
         self.engine.read(&self.log, operation)
     }
 
+    /// A search gives a vector to any record that lacks one, and otherwise writes nothing.
+    fn search_in<T>(&self, operation: impl FnMut(&mut Tx) -> Result<T>) -> Result<T> {
+        self.engine.write(&self.log, operation)
+    }
+
     fn decide(&self, mut how: impl FnMut(&mut Tx) -> Result<Decided>) -> Result<Decision> {
         let decide =
             |tx: &mut Tx| how(tx).and_then(|decided| conclude_one(&self.engine, tx, decided));
@@ -88,6 +102,29 @@ impl User {
         self.read(|tx| list(tx, filter, self.role(), as_of))
     }
 
+    /// The records of a lane that bear on a query, best first, from every project. Like the other
+    /// reads of a user in person, it is not logged as a recall, so give it to no model.
+    pub fn search(&self, lane: Lane, query: impl Into<Query>) -> Result<Vec<Record>> {
+        let query = query.into();
+        self.search_in(|tx| search_lane(&self.engine, tx, self.role(), &query, lane))
+    }
+
+    /// The user's needs, name and standing orders, in the order that a block gives them room.
+    pub fn profile(&self) -> Result<Vec<Record>> {
+        self.search_in(|tx| whole_profile(&self.engine, tx, Reader::person(tx, self.role())))
+    }
+
+    /// Shows the user what [`crate::Session::context`] would tell a model.
+    pub fn context(&self, query: impl Into<ContextQuery>) -> Result<Block> {
+        let query = query.into();
+        self.search_in(|tx| assemble(&self.engine, tx, Reader::person(tx, self.role()), &query))
+    }
+
+    /// Lists or searches what the user typed in past chats.
+    pub fn turns(&self, wanted: &TurnQuery) -> Result<Turns> {
+        self.search_in(|tx| list_turns(&self.engine, tx, self.role(), wanted))
+    }
+
     /// Says why a record was kept or held, and where it came from.
     pub fn show(&self, id: RecordId) -> Result<Explanation> {
         self.read(|tx| explain(tx, tx.find(id, self.role())?))
@@ -95,7 +132,16 @@ impl User {
 
     /// Keeps all of `text` as the user's own request: verified, and for good. The screen still applies.
     pub fn remember(&self, text: &str) -> Result<Decision> {
-        self.decide(|tx| remember(tx, self.role().unwrap_or(DEFAULT), text))
+        self.remember_tagged(text, &[])
+    }
+
+    /// Like [`User::remember`], with tags that a recall can filter by.
+    pub fn remember_tagged(&self, text: &str, tags: &[String]) -> Result<Decision> {
+        let tags = checked_tags(tags)?;
+        self.decide(|tx| {
+            let decided = remember(tx, self.role().unwrap_or(DEFAULT), text)?;
+            add_tags(tx, decided.record, &tags).map(|()| decided)
+        })
     }
 
     /// Replaces a record with the user's own words. With its own text, this keeps it for good.
@@ -154,6 +200,12 @@ impl User {
     /// Like [`User::forget`], and erases every unconfirmed descendant too.
     pub fn forget_thoroughly(&self, ids: &[RecordId], run: Run) -> Result<Report> {
         forget(&self.engine, &self.log, self.role(), ids, Forgetting::Thorough, run)
+    }
+
+    /// Erases the past turns that pass a filter, and the memories that only they said.
+    pub fn forget_turns(&self, filter: &TurnFilter, run: Run) -> Result<Report> {
+        let turns = self.read(|tx| turns_to_forget(tx, self.role(), filter))?;
+        self.forget(&turns, run)
     }
 
     /// Erases everything about the user, in every role: records, sources, tasks and queries.

@@ -11,7 +11,7 @@ use memvouch_text::{Finding, capture, screen};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::query::Query;
+use super::query::{QUERY_CHARS_READ, Query};
 use crate::{
     error::{Error, Result},
     record::Record,
@@ -82,14 +82,13 @@ pub(crate) fn log_recall<'a>(
     query: Option<&Query>,
 ) -> Result<()> {
     let weakest = given.clone().map(|record| record.trust).min();
+    // A tag must go when its records do, and a query cannot be run again without it.
+    let query = query.filter(|query| query.tags.is_empty());
     let query = query.map(|query| Query { query: loggable(&query.query), ..query.clone() });
     let query = query.filter(|query| !screen(&query.query).contains(&Finding::Secret));
     let act = Act::Recall(given.map(|record| record.id).collect());
     log_act(tx, session, act, weakest, query.map(LoggedCall::Recall))
 }
-
-/// A host may pass a whole turn as the query. Only this much of it is searched for and logged.
-pub(crate) const QUERY_CHARS_READ: usize = 2_000;
 
 fn loggable(query: &str) -> String {
     let read = capture(query, &[]);

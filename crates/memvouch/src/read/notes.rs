@@ -1,10 +1,17 @@
 //! Notes that an agent files under keys, as a key-value store or a folder of files needs.
 //! They pass the gate like any proposal, and reading one taints like any recall.
 
-use memvouch_core::ledger::{RecordAt, SessionAt};
+use memvouch_core::{
+    Lane,
+    ledger::{RecordAt, SessionAt},
+};
 use serde::{Deserialize, Serialize};
 
-use super::{actions::log_recall, query::Query, recall::rank_notes};
+use super::{
+    actions::log_recall,
+    query::Query,
+    search::{Reader, Search, served},
+};
 use crate::{
     engine::Engine,
     error::Result,
@@ -45,7 +52,12 @@ pub(crate) fn read_notes(
     let limit = wanted.limit.unwrap_or(usize::MAX);
     let notes = match &wanted.query {
         Some(query) => {
-            rank_notes(engine, tx, session, &Query::new(query).with_notes(), &found, limit)?
+            let reader = Reader::session(tx, session);
+            let search = Search::new(engine, tx, reader, &Query::new(query), &[Lane::Notes])?;
+            let best = search.ranked(&search.indexes(tx, Lane::Notes)?, Lane::Notes, &[], |all| {
+                Vec::from_iter(all.filter(|it| found.binary_search(&it.record).is_ok()).take(limit))
+            });
+            served(tx, &best)?
         }
         None => views(tx, &found[..limit.min(found.len())], None)?,
     };

@@ -2,10 +2,17 @@
 
 use jiff::Timestamp;
 use memvouch_core::{Digest, Fields};
+use memvouch_text::{Finding, Kind, screen};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::record::Extracted;
+use crate::{
+    error::{Error, Result},
+    record::Extracted,
+};
+
+const TAGS_MAX: usize = 32;
+const TAG_CHARS_MAX: usize = 200;
 
 /// A record's words.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +31,11 @@ pub(crate) struct Text {
     pub key: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extracted: Option<Box<Extracted>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
+    /// The host's, in order. They stand here so that they are erased with the text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
 }
 
 impl Text {
@@ -44,6 +56,30 @@ impl Text {
     pub fn slot(&self) -> Option<(&str, &str)> {
         self.subject.as_deref().zip(self.predicate.as_deref())
     }
+
+    pub fn has_tags(&self, tags: &[String]) -> bool {
+        tags.iter().all(|tag| self.tags.contains(tag))
+    }
+}
+
+/// A host's tags, in order and each once.
+pub(crate) fn checked_tags(tags: &[String]) -> Result<Vec<String>> {
+    let refuse = |cause: String| Err(Error::Invalid(cause));
+    if tags.len() > TAGS_MAX {
+        return refuse(format!("tags must be at most {TAGS_MAX}"));
+    }
+    for tag in tags {
+        if !(1..=TAG_CHARS_MAX).contains(&tag.chars().count()) || tag.contains(char::is_control) {
+            return refuse(format!("a tag must be one line of 1 to {TAG_CHARS_MAX} characters"));
+        }
+        if screen(tag).contains(&Finding::Secret) {
+            return refuse("a tag must not hold a credential".into());
+        }
+    }
+    let mut tags = tags.to_vec();
+    tags.sort_unstable();
+    tags.dedup();
+    Ok(tags)
 }
 
 /// The reply to a request with an idempotency key.

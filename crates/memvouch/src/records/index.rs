@@ -1,124 +1,119 @@
-//! The words and vectors of one lane of one role, built from verified bodies and held in memory.
+//! The searchable records of one lane of one role, built from verified bodies and held in memory.
 //!
 //! Nothing searchable is stored, so there is no index on disk to tamper with or to outlive a forget.
 
-use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
-use jiff::{Timestamp, tz::TimeZone};
-use memvouch_core::{Class, Digest, IdMap, RecordId, event::State, ledger::RecordAt};
-use memvouch_text::{stem, words};
-use simsimd::f16;
+use jiff::Timestamp;
+use memvouch_core::{Class, Digest, IdMap, RecordId, Status, event::State, ledger::RecordAt};
+use memvouch_search::{Index, Vector};
+use memvouch_text::{Embedded, Kind, judge};
 
 use super::content::Text;
-use crate::embedding::from_bytes;
 
 /// One searchable record, with a copy of what the filters read, so that they scan one list.
 #[derive(Clone)]
 pub(crate) struct Doc {
     pub record: RecordAt,
     pub id: RecordId,
-    /// The tick and time at which it became active.
+    /// The tick at which it became active, and when it had been said.
     pub tick: u64,
     pub at: Timestamp,
-    pub terms: u32,
+    /// When it was last said.
+    pub said_at: Timestamp,
     pub state: State,
     pub class: Class,
     /// A person wrote it, so it lends its neighbours context.
     pub spoken: bool,
-    /// The project that a note stays with.
+    /// The project that it stays with.
     pub project: Option<Digest>,
 }
 
 /// Docs are in the order that they became active, which settles every tie and every sum.
 #[derive(Default, Clone)]
-pub(crate) struct Index {
+pub(crate) struct LaneIndex {
     /// How much of the ledger's `touched` list is reflected here.
     pub cursor: usize,
-    pub docs: Vec<Doc>,
-    /// The doc of each record.
-    held: IdMap<RecordAt, usize>,
     pub model: String,
-    width: usize,
-    vectors: Vec<f16>,
-    /// Each word as written, and each stem, to its list of postings.
-    words: HashMap<Box<str>, u32>,
-    stems: HashMap<Box<str>, u32>,
-    /// For each stem, the docs that have it and how often.
-    postings: Vec<Vec<(u32, u32)>>,
-    posted: usize,
-    /// The day of the last doc, in words: most docs share theirs with the one before.
-    day: (i64, String),
+    pub docs: Vec<Doc>,
+    /// The words and vectors of the docs, under the same numbers.
+    pub search: Index,
+    texts: Vec<Arc<Text>>,
+    /// Each doc's kind. One that was stored without is judged when it is first asked for.
+    kinds: Vec<OnceLock<Kind>>,
+    /// The doc of each record.
+    held: IdMap<RecordAt, u32>,
 }
 
-impl Index {
-    pub fn holds(&self, record: RecordAt) -> bool {
-        self.held.contains_key(&record)
-    }
-
-    pub fn weight(&self) -> usize {
-        self.vectors.capacity() * 2
-            + self.docs.len() * 128
-            + self.posted * 12
-            + self.words.len() * 160
-    }
-
-    pub fn vector(&self, doc: usize) -> &[f16] {
-        &self.vectors[doc * self.width..][..self.width]
-    }
-
-    /// Each record that it holds, whatever its status now, with its vector.
-    pub fn entries(&self) -> impl Iterator<Item = (RecordAt, &[f16])> {
-        self.docs.iter().enumerate().map(|(place, doc)| (doc.record, self.vector(place)))
-    }
-
-    pub fn postings(&self, stem: &str) -> &[(u32, u32)] {
-        self.stems.get(stem).map_or(&[], |list| &self.postings[*list as usize])
-    }
-
+impl LaneIndex {
     pub fn new(model: &str) -> Self {
         Self { model: model.to_owned(), ..Self::default() }
     }
 
-    /// Notes a record's new state, if it holds the record.
-    pub fn restate(&mut self, record: RecordAt, state: State) {
-        self.held.get(&record).into_iter().for_each(|doc| self.docs[*doc].state = state);
+    pub fn doc_of(&self, record: RecordAt) -> Option<u32> {
+        self.held.get(&record).copied()
     }
 
-    pub fn reserve(&mut self, docs: usize) {
-        self.vectors.reserve_exact(docs * self.width);
+    pub fn text(&self, doc: u32) -> &Arc<Text> {
+        &self.texts[doc as usize]
     }
 
-    pub fn push(&mut self, mut doc: Doc, text: &Text, vector: &[u8]) {
-        let (place, day) = (self.docs.len() as u32, doc.at.as_second().div_euclid(86_400));
-        if self.docs.is_empty() || day != self.day.0 {
-            let date = doc.at.to_zoned_datetime(TimeZone::UTC);
-            self.day = (day, date.strftime("%-d %B %Y").to_string());
+    pub fn kind(&self, doc: u32) -> Kind {
+        *self.kinds[doc as usize].get_or_init(|| {
+            let vector = self.search.vector(doc).to_floats();
+            let embedded = Embedded { model: &self.model, vector: &vector };
+            judge(&self.text(doc).text, Some(embedded)).kind_if_kept
+        })
+    }
+
+    pub fn weight(&self) -> usize {
+        self.search.weight() + self.docs.len() * (size_of::<Doc>() + 48)
+    }
+
+    /// Whether more of it is erased than not, so that it is better built again.
+    pub fn is_hollow(&self) -> bool {
+        self.held.len() * 2 < self.docs.len()
+    }
+
+    /// The `count` records nearest to a vector, among those that are active `now` and `wanted`,
+    /// with their cosines: nearest, and then newest, first.
+    pub fn nearest(
+        &self,
+        vector: &Vector,
+        count: usize,
+        now: Timestamp,
+        wanted: impl Fn(&Doc) -> bool,
+    ) -> Vec<(RecordAt, f32)> {
+        let docs = (0..).zip(&self.docs);
+        let docs =
+            docs.filter(|(_, doc)| doc.state.status_at(now) == Status::Active && wanted(doc));
+        let cosines = docs.map(|(doc, _)| (self.search.similarity(doc, vector), doc));
+        let mut found = Vec::from_iter(cosines);
+        let nearer = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
+        if count < found.len() {
+            found.select_nth_unstable_by(count, nearer);
+            found.truncate(count);
         }
-        let mut post = |word: &str| {
-            let list = self.words.get(word).copied().unwrap_or_else(|| {
-                let next = self.postings.len() as u32;
-                let list = *self.stems.entry(stem(word).into()).or_insert(next);
-                self.postings.resize_with(self.stems.len(), Vec::new);
-                self.words.insert(word.into(), list);
-                list
-            });
-            match &mut self.postings[list as usize] {
-                list if list.last().is_some_and(|last| last.0 == place) => {
-                    let last = list.len() - 1;
-                    list[last].1 += 1;
-                }
-                list => list.push((place, 1)),
-            }
-            doc.terms += 1;
-        };
-        words(&text.text, &mut post);
-        text.extracted.iter().for_each(|extracted| words(&extracted.words(), &mut post));
-        // People ask by date, and a memory seldom names its own.
-        words(&self.day.1, &mut post);
-        self.posted += doc.terms as usize;
-        self.width = vector.len() / 2;
-        self.vectors.extend(from_bytes(vector));
-        self.held.insert(doc.record, self.docs.len());
+        found.sort_unstable_by(nearer);
+        found.into_iter().map(|(cosine, doc)| (self.docs[doc as usize].record, cosine)).collect()
+    }
+
+    /// Adds a doc, with the stored vector of each of its sentences.
+    pub fn push(&mut self, doc: Doc, text: Arc<Text>, vectors: &[u8]) {
+        let extracted = text.extracted.as_ref().map(|it| it.words()).unwrap_or_default();
+        let number = self.search.push(&[&text.text, &extracted], vectors, doc.at, doc.spoken);
+        self.held.insert(doc.record, number);
+        self.kinds.push(text.kind.map_or_else(OnceLock::new, OnceLock::from));
+        self.texts.push(text);
         self.docs.push(doc);
+    }
+
+    /// Takes a record's words and vector out of memory.
+    pub fn erase(&mut self, record: RecordAt) {
+        let Some(doc) = self.held.remove(&record) else { return };
+        let text = std::mem::take(&mut self.texts[doc as usize]);
+        let extracted = text.extracted.as_ref().map(|it| it.words()).unwrap_or_default();
+        self.search.erase(doc, &[&text.text, &extracted]);
+        self.docs[doc as usize].state.status = Status::Erased;
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use memvouch_core::{Lane, Status, event::BodyKind, ledger::RecordAt};
 
 use super::{
-    index::{Doc, Index},
+    index::{Doc, LaneIndex},
     tx::Tx,
 };
 use crate::error::Result;
@@ -13,53 +13,63 @@ use crate::error::Result;
 /// Vectors read from the store at a time, so that a large lane is never in memory twice.
 const VECTORS_PER_READ: usize = 4_096;
 
-/// The lane's active records from the ledger's `cursor`th change on that an index lacks.
-fn unindexed(tx: &Tx, role: &str, lane: Lane, index: Option<&Index>) -> Vec<Doc> {
-    let touched = tx.touched[index.map_or(0, |index| index.cursor)..].iter();
-    let mut docs: Vec<Doc> = touched
-        .filter(|record| !index.is_some_and(|index| index.holds(**record)))
-        .filter_map(|&record| {
-            let entry = &tx.records[record];
-            let (state, step) = (entry.state(), entry.activation()?);
-            let wanted = state.status == Status::Active && entry.lane() == lane;
-            (wanted && tx.role_of(record) == role).then(|| Doc {
-                record,
-                id: entry.id(),
-                tick: step.tick,
-                at: step.said_at,
-                terms: 0,
-                state,
-                class: entry.written.class,
-                spoken: !entry.written.path.is_derived(),
-                project: tx.project(entry.session).filter(|_| lane == Lane::Notes),
-            })
-        })
-        .collect();
-    docs.sort_by_key(|doc| doc.tick);
-    docs.dedup_by_key(|doc| doc.record);
-    docs
+fn doc_of(tx: &Tx, record: RecordAt) -> Option<Doc> {
+    let entry = &tx[record];
+    let step = entry.activation()?;
+    Some(Doc {
+        record,
+        id: entry.id(),
+        tick: step.tick,
+        at: step.said_at,
+        said_at: entry.said().0,
+        state: entry.state(),
+        class: entry.written.class,
+        spoken: !entry.written.path.is_derived(),
+        project: tx.project(entry.session).filter(|_| entry.lane() != Lane::Memories),
+    })
 }
 
-fn index_of<'a>(tx: &'a Tx, role: &str, lane: Lane, model: &str) -> Option<&'a Index> {
-    tx.shelves
-        .get(role)?
-        .indexes
-        .get(&lane)
-        .map(|index| &**index)
-        .filter(|index| index.model == model)
+/// The lane's active records that an index lacks, in the order that they became active.
+fn unindexed(tx: &Tx, role: &str, lane: Lane, index: Option<&LaneIndex>) -> Vec<Doc> {
+    let mut touched = tx.touched[index.map_or(0, |index| index.cursor)..].to_vec();
+    touched.sort_unstable();
+    touched.dedup();
+    touched.retain(|&record| {
+        tx[record].state().status == Status::Active
+            && tx[record].lane() == lane
+            && tx.role_of(record) == role
+            && index.is_none_or(|index| index.doc_of(record).is_none())
+    });
+    let mut docs = Vec::from_iter(touched.into_iter().filter_map(|record| doc_of(tx, record)));
+    docs.sort_by_key(|doc| doc.tick);
+    docs
 }
 
 /// The lane's active records that have no vector from this model.
 pub(crate) fn unembedded(tx: &Tx, role: &str, lane: Lane, model: &str) -> Vec<RecordAt> {
-    let docs = unindexed(tx, role, lane, index_of(tx, role, lane, model));
-    let records = docs.into_iter().map(|doc| doc.record);
-    records.filter(|record| tx.records[*record].model.as_deref() != Some(model)).collect()
+    let index = tx.shelves.get(role).and_then(|shelf| shelf.indexes.get(&lane));
+    let cursor = index.filter(|index| index.model == model).map_or(0, |index| index.cursor);
+    let lacks = |record: &RecordAt| {
+        let entry = &tx[*record];
+        entry.model.as_deref() != Some(model)
+            && entry.state().status == Status::Active
+            && entry.lane() == lane
+            && tx.role_of(*record) == role
+    };
+    tx.touched[cursor..].iter().copied().filter(lacks).collect()
 }
 
 /// Brings the lane's index up to date. A record whose text or vector is damaged stays out.
-pub(crate) fn sync_index(tx: &mut Tx, role: &str, lane: Lane, model: &str) -> Result<Arc<Index>> {
-    let kept = tx.shelf(role)?.indexes.remove(&lane).filter(|index| index.model == model);
-    let index = match kept {
+///
+/// What it gives can be searched after the log has been let go.
+pub(crate) fn sync_index(
+    tx: &mut Tx,
+    role: &str,
+    lane: Lane,
+    model: &str,
+) -> Result<Arc<LaneIndex>> {
+    let kept = tx.shelf(role)?.indexes.remove(&lane);
+    let index = match kept.filter(|index| index.model == model && !index.is_hollow()) {
         Some(index) if index.cursor == tx.touched.len() => index,
         kept => Arc::new(caught_up(tx, role, lane, model, kept.map(Arc::unwrap_or_clone))?),
     };
@@ -72,43 +82,45 @@ fn caught_up(
     role: &str,
     lane: Lane,
     model: &str,
-    kept: Option<Index>,
-) -> Result<Index> {
+    kept: Option<LaneIndex>,
+) -> Result<LaneIndex> {
     let mut docs = unindexed(tx, role, lane, kept.as_ref());
-    let in_order =
-        |index: &Index| index.docs.last().zip(docs.first()).is_none_or(|(a, b)| a.tick < b.tick);
+    let in_order = |index: &LaneIndex| {
+        index.docs.last().zip(docs.first()).is_none_or(|(a, b)| a.tick < b.tick)
+    };
     let mut index = match kept {
-        Some(index) if in_order(&index) => index,
-        kept => {
-            if kept.is_some() {
-                docs = unindexed(tx, role, lane, None);
+        Some(mut index) if in_order(&index) => {
+            for &record in &tx.touched[index.cursor..] {
+                let Some(doc) = index.doc_of(record) else { continue };
+                let doc = &mut index.docs[doc as usize];
+                (doc.state, doc.said_at) = (tx[record].state(), tx[record].said().0);
             }
-            Index::new(model)
+            index
         }
+        Some(_) => {
+            docs = unindexed(tx, role, lane, None);
+            LaneIndex::new(model)
+        }
+        None => LaneIndex::new(model),
     };
     let waiting = docs.len();
-    docs.retain(|doc| tx.records[doc.record].model.as_deref() == Some(model));
-    let complete = docs.len() == waiting;
-
-    for record in &tx.touched[index.cursor..] {
-        index.restate(*record, tx[*record].state());
-    }
-    if complete {
+    docs.retain(|doc| tx[doc.record].model.as_deref() == Some(model));
+    if docs.len() == waiting {
         index.cursor = tx.touched.len();
     }
 
-    let mut docs = docs.into_iter();
-    while docs.len() > 0 {
-        let page: Vec<Doc> = docs.by_ref().take(VECTORS_PER_READ).collect();
-        let ids: Vec<u64> = page.iter().map(|d| d.id.0).collect();
-        let vectors = tx.fetch(BodyKind::Vector, Some(role), ids.iter().copied())?;
+    for (read, page) in docs.chunks(VECTORS_PER_READ).enumerate() {
+        let vectors = tx.fetch(BodyKind::Vector, Some(role), page.iter().map(|doc| doc.id.0))?;
+        if read == 0 {
+            let bytes: usize = vectors.values().map(|vector| vector.bytes().len()).sum();
+            index.search.reserve(bytes * docs.len() / page.len());
+        }
         let shelf = tx.shelf(role)?;
-        for (doc, id) in page.into_iter().zip(ids) {
-            if let (Some(text), Some(vector)) = (shelf.text(doc.record), vectors.get(&id)) {
-                index.push(doc, text, vector.bytes());
+        for doc in page {
+            if let (Some(text), Some(vector)) = (shelf.text(doc.record), vectors.get(&doc.id.0)) {
+                index.push(doc.clone(), Arc::clone(text), vector.bytes());
             }
         }
-        index.reserve(docs.len());
     }
     Ok(index)
 }

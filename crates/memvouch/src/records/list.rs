@@ -24,12 +24,14 @@ pub struct Filter {
     /// As things stood at this moment. Text erased since is never shown.
     #[schemars(with = "Option<Time>")]
     pub as_of: Option<Timestamp>,
-    /// Only this lane.
+    /// Only this lane. Past turns are listed only if it is `history`.
     pub lane: Option<Lane>,
     /// Only this class.
     pub class: Option<Class>,
     /// Only texts that contain this, in any case.
     pub contains: Option<String>,
+    /// Only records that have all of these tags.
+    pub tags: Vec<String>,
     /// Newest first, instead of oldest.
     pub newest_first: bool,
     /// At most this many.
@@ -79,6 +81,10 @@ pub(crate) fn list(
         {
             continue;
         }
+        if !filter.tags.is_empty() && !tx.text(record)?.is_some_and(|it| it.has_tags(&filter.tags))
+        {
+            continue;
+        }
         if page.len() == limit {
             listing.next = Some(tx.records[record].id().to_string());
             break;
@@ -97,7 +103,9 @@ fn passes(tx: &Tx, record: RecordAt, filter: &Filter, as_of: Option<Cut>) -> boo
     step.is_some_and(|step| {
         step.state.status_at(as_of.map_or(tx.now, |cut| cut.at)) == filter.status
             && (entry.state().status != Status::Erased || filter.status == Status::Erased)
-            && filter.lane.is_none_or(|lane| lane == entry.lane_in(step.state))
+            && filter
+                .lane
+                .map_or(entry.lane() != Lane::History, |lane| lane == entry.lane_in(step.state))
             && filter.class.is_none_or(|class| class == entry.written.class)
     })
 }

@@ -8,7 +8,7 @@ use memvouch_journal::{Journal, body};
 use super::{
     alike::{Alike, Likeness},
     content::Text,
-    index::Index,
+    index::LaneIndex,
 };
 use crate::error::Result;
 
@@ -20,7 +20,7 @@ pub(crate) struct Shelf {
     texts: IdMap<RecordAt, (u64, Arc<Text>)>,
     text_bytes: usize,
     alike: Alike,
-    pub indexes: HashMap<Lane, Arc<Index>>,
+    pub indexes: HashMap<Lane, Arc<LaneIndex>>,
 }
 
 impl Shelf {
@@ -79,6 +79,7 @@ impl Shelf {
         self.text_bytes -= text.text.len();
         self.alike.remove(record, &text);
         // The indexes hold its words and its vector, so they go with it.
-        self.indexes.retain(|_, index| !index.holds(record));
+        let holding = self.indexes.values_mut().filter(|index| index.doc_of(record).is_some());
+        holding.for_each(|index| Arc::make_mut(index).erase(record));
     }
 }

@@ -72,6 +72,8 @@ pub(crate) fn views(tx: &mut Tx, records: &[RecordAt], as_of: Option<Cut>) -> Re
             value: text.value,
             fields: text.fields,
             key: text.key,
+            kind: text.kind,
+            tags: text.tags,
             tenant: tx.log.tenant().to_owned(),
             user: tx.user(),
             role: session.role.clone(),

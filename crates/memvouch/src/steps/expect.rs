@@ -3,6 +3,9 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+/// The lists of records that a result can have.
+const LANES: [&str; 6] = ["profile", "memories", "history", "shared", "notes", "documents"];
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, expecting = "a string or a list of strings")]
 enum Words {
@@ -32,6 +35,7 @@ pub(crate) struct Expect {
     count: Option<usize>,
     has: Option<Words>,
     lacks: Option<Words>,
+    first: Option<String>,
 }
 
 fn each(words: &Option<Words>) -> impl Iterator<Item = &str> {
@@ -87,7 +91,7 @@ impl Expect {
         let decided = items(result, "decisions")
             .chain([result])
             .filter_map(|decision| decision.get("memory"));
-        let records = items(result, "memories").chain(items(result, "notes")).chain(decided);
+        let records = LANES.iter().flat_map(|lane| items(result, lane)).chain(decided);
         let texts: Vec<&str> = records.filter_map(|record| record["text"].as_str()).collect();
         if let Some(count) = self.count {
             require(texts.len() == count, format!("expected {count} records, got {}", texts.len()));
@@ -96,6 +100,10 @@ impl Expect {
         each(&self.has).for_each(|part| require(found(part), format!("no text contains {part:?}")));
         each(&self.lacks)
             .for_each(|part| require(!found(part), format!("a text contains {part:?}")));
+        if let Some(part) = &self.first {
+            let mut firsts = LANES.iter().filter_map(|lane| result[lane][0]["text"].as_str());
+            require(firsts.any(|text| text.contains(part)), format!("no lane opens with {part:?}"));
+        }
         failures
     }
 }

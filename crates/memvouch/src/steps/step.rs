@@ -17,6 +17,7 @@ pub(crate) enum Op {
     Propose,
     Confirm,
     Recall,
+    Context,
     List,
     Check,
     Deny,

@@ -69,6 +69,14 @@ pub(crate) fn write_record(tx: &mut Tx, written: Written, text: &Text) -> Result
     Ok(record)
 }
 
+/// Gives a record these checked tags as well as those that it has.
+pub(crate) fn add_tags(tx: &mut Tx, record: RecordAt, tags: &[String]) -> Result<()> {
+    let Some(text) = tx.text(record)?.filter(|text| !text.has_tags(tags)) else { return Ok(()) };
+    let tags = Vec::from_iter(BTreeSet::from_iter(text.tags.iter().chain(tags).cloned()));
+    let (id, role) = (tx[record].id(), tx.role_of(record).to_owned());
+    tx.keep(body(BodyKind::Text, id.0), &role, &Text { tags, ..Text::clone(&text) })
+}
+
 pub(crate) fn supersede(tx: &mut Tx, records: &[RecordId]) -> Result<()> {
     records
         .iter()

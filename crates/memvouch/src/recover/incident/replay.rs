@@ -54,11 +54,10 @@ fn replay(
             result.changed = !result.removed.is_empty();
             if let (Some(LoggedCall::Recall(mut query)), true) = (call, result.changed) {
                 query.purpose.take_if(|name| !engine.policy.purposes.contains_key(name));
-                let (mut search, role) =
-                    (prepare_search(engine, tx, session, &query)?, tx.session_role(session));
-                search.until = Some(traced.at);
-                let now = find_records(engine, tx, &role, &search)?;
-                let now = now.memories.iter().chain(&now.notes).map(|record| record.id);
+                let mut search = prepare_search(engine, tx, session, &query)?;
+                search.as_of = Some(traced.at);
+                let now = find_records(engine, tx, &search)?;
+                let now = now.records().map(|record| record.id);
                 result.added = now.filter(|id| !then.contains(id)).collect();
             }
         }
