@@ -21,6 +21,7 @@ confirm_in_session = Operation(
     "/v1/sessions/{session}/confirm",
     _records.Decision,
 )
+context = Operation("context", "POST", "/v1/sessions/{session}/context", _records.Block)
 recall = Operation("recall", "POST", "/v1/sessions/{session}/recall", _records.Recall)
 check = Operation("check", "POST", "/v1/sessions/{session}/check", _records.Clearance)
 deny = Operation("deny", "POST", "/v1/sessions/{session}/deny", object)
@@ -36,6 +37,9 @@ forget = Operation("forget", "POST", "/v1/forget", _records.Report)
 history = Operation("history", "GET", "/v1/history", _records.TransitionPage)
 diff = Operation("diff", "GET", "/v1/diff", _records.Diff)
 export = Operation("export", "GET", "/v1/export", _records.Export)
+list_turns = Operation("listTurns", "POST", "/v1/turns", _records.Turns)
+forget_turns = Operation("forgetTurns", "POST", "/v1/turns/forget", _records.Report)
+get_profile = Operation("getProfile", "GET", "/v1/profile", _records.Profile)
 list_users = Operation("listUsers", "GET", "/v1/users", _records.UserPage)
 list_quarantine = Operation("listQuarantine", "GET", "/v1/quarantine", _records.Listing)
 release = Operation("release", "POST", "/v1/memories/{memory}/release", _records.Decision)

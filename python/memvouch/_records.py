@@ -112,6 +112,9 @@ class SourceRef(Result):
     """When it was observed."""
 
 
+Kind = Literal["need", "fact", "preference", "order", "passing", "nothing"]
+"""What a sentence tells of its speaker."""
+
 Audience = Literal["user", "tenant"]
 """Whom a record is for."""
 
@@ -168,6 +171,10 @@ class Record(Result):
     """The fields of its class."""
     key: str | None
     """The key that the agent filed it under."""
+    kind: Kind | None
+    """What the classifier took it for. Needs and standing orders are in the profile."""
+    tags: list[str]
+    """The host's tags."""
     tenant: str
     """Its tenant."""
     user: str | None
@@ -246,10 +253,12 @@ class Recall(Result):
 
     memories: list[Record]
     """What someone vouches for, best first."""
+    history: list[Record]
+    """The user's past turns, best first, if asked for."""
     notes: list[Record]
     """What the agent wrote, best first, if asked for."""
     prompt: str
-    """Both, escaped and labelled, for the model's context. Empty if nothing was found."""
+    """All of them, escaped and labelled, for the model's context. Empty if nothing was found."""
     withheld: int
     """How many records failed verification and are left out."""
 
@@ -662,6 +671,8 @@ class Listing(Result):
 
     memories: list[Record]
     """What someone vouches for, and the user's own words that are held."""
+    history: list[Record]
+    """Past turns, if that lane alone was asked for."""
     notes: list[Record]
     """What the agent wrote."""
     next: str | None
@@ -741,6 +752,16 @@ class Verification(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Block(Result):
+    """A source to block or allow."""
+
+    source: str
+    """Its name or URL, its domain, or the SHA-256 of its text."""
+    blocked: bool | None
+    """False allows it again; true if left out."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Summary(Result):
     """A model's summary of an untrusted document. It is as untrusted as the document."""
 
@@ -780,6 +801,18 @@ class Diff(Result):
     """Active at the first moment and not at the second, as they were at the second."""
     changed: list[Record]
     """Active at both with another trust or expiry, as they were at the second."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turns(Result):
+    """Past turns. The `session` of each is its chat."""
+
+    turns: list[Record]
+    """The turns."""
+    next: str | None
+    """The cursor of the next page, if there is one."""
+    withheld: int
+    """How many records failed verification and are left out."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -838,6 +871,14 @@ class Export(Result):
 
     records: list[Explanation]
     """Every record that still has its text, in any status."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile(Result):
+    """What a model is told of the user whatever they ask."""
+
+    records: list[Record]
+    """The records, in the order that a block gives them room."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """Sessions: what a host does around one model context."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from . import _operations as ops
@@ -8,6 +9,7 @@ from ._errors import InvalidInputError
 from ._messages import as_body
 from ._records import (
     Audience,
+    Block,
     Channel,
     Class,
     Clearance,
@@ -88,6 +90,39 @@ class Session:
         """Has the policy's summariser read an untrusted document in isolation. Both taint."""
         return self._caller.call(ops.summarise, text=text, channel=channel, name=name)
 
+    def context(
+        self,
+        query: str = "",
+        *,
+        budget: int | None = None,
+        purpose: str | None = None,
+        notes: bool = False,
+        profile: bool = True,
+        recent: int | None = None,
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        tags: Sequence[str] | None = None,
+        timezone: str | None = None,
+    ) -> Block:
+        """What to tell the model before it answers `query`: put the `prompt` in its context.
+
+        That is the user's profile, then the memories and past turns that bear on the query, in at
+        most `budget` tokens (1,000). The session's last `recent` (20) typed turns are left out.
+        """
+        return self._caller.call(
+            ops.context,
+            query=query,
+            budget=budget,
+            purpose=purpose,
+            notes=notes,
+            profile=profile,
+            recent=recent,
+            since=since,
+            until=until,
+            tags=tags,
+            timezone=timezone,
+        )
+
     def recall(
         self,
         query: str = "",
@@ -97,8 +132,13 @@ class Session:
         purpose: str | None = None,
         class_: Class | None = None,
         min_similarity: float | None = None,
+        history: bool = False,
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        tags: Sequence[str] | None = None,
+        timezone: str | None = None,
     ) -> Recall:
-        """Finds the user's memories, and the agent's notes if asked. Recalling a note taints."""
+        """Finds the user's memories, and past turns and notes if asked. Recalling a note taints."""
         return self._caller.call(
             ops.recall,
             query=query,
@@ -107,6 +147,11 @@ class Session:
             purpose=purpose,
             class_=class_,
             min_similarity=min_similarity,
+            history=history,
+            since=since,
+            until=until,
+            tags=tags,
+            timezone=timezone,
         )
 
     def propose(

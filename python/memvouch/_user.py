@@ -1,9 +1,10 @@
 """What the person remembered can do with their own records."""
 
 import builtins
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from . import _operations as ops
 from ._errors import InvalidInputError
@@ -19,11 +20,15 @@ from ._records import (
     Report,
     Status,
     Transition,
+    Turns,
 )
 from ._transport import Caller, Operation
 
 Moment = datetime | str
 """A time, a date such as "2026-03-01", or a snapshot's name."""
+
+Lanes = TypeVar("Lanes", Listing, Turns)
+TURNS_FOUND = 20
 
 
 def id_of(memory: Record | str) -> str:
@@ -39,8 +44,8 @@ def confirmation(memory: Record | str, text: str | None, digest: str | None) -> 
 
 
 def listing(
-    caller: Caller, operation: Operation[Listing], limit: int | None, **arguments: Any
-) -> Listing:
+    caller: Caller, operation: Operation[Lanes], limit: int | None, **arguments: Any
+) -> Lanes:
     """One page if there is a limit, and otherwise all of them."""
     if limit is not None:
         return caller.call(operation, limit=limit, **arguments)
@@ -66,6 +71,7 @@ class User:
         lane: Lane | None = None,
         class_: Class | None = None,
         contains: str | None = None,
+        tag: str | None = None,
         as_of: Moment | None = None,
         newest_first: bool = False,
         limit: int | None = None,
@@ -80,6 +86,7 @@ class User:
             lane=lane,
             class_=class_,
             contains=contains,
+            tag=tag,
             as_of=as_of,
             newest_first=newest_first,
             cursor=cursor,
@@ -89,9 +96,33 @@ class User:
         """Says why a record was kept or held, and where it came from."""
         return self._caller.call(ops.get_memory, memory=id_of(memory))
 
-    def remember(self, text: str) -> Decision:
+    def profile(self) -> builtins.list[Record]:
+        """The user's needs, name and standing orders, with which every context opens."""
+        return self._caller.call(ops.get_profile).records
+
+    def turns(
+        self,
+        query: str | None = None,
+        *,
+        chat: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        tags: Sequence[str] | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+    ) -> Turns:
+        """What the user typed in past chats: newest first, or what bears on a `query`, best first.
+
+        A `chat` is a session's id or its `conversation`. With a `limit`, a list comes in pages.
+        """
+        which = {"chat": chat, "since": since, "until": until, "tags": tags, "cursor": cursor}
+        if query and limit is None:
+            limit = TURNS_FOUND
+        return listing(self._caller, ops.list_turns, limit, query=query, **which)
+
+    def remember(self, text: str, *, tags: Sequence[str] | None = None) -> Decision:
         """Keeps all of `text` as the user's own request: verified, and for good."""
-        return self._caller.call(ops.remember, text=text)
+        return self._caller.call(ops.remember, text=text, tags=tags)
 
     def edit(self, memory: Record | str, text: str) -> Decision:
         """Replaces a record with the user's own words."""
@@ -111,6 +142,22 @@ class User:
         """Erases these records, their earlier versions, and the proposals made from them."""
         ids = [id_of(memory) for memory in memories]
         return self._caller.call(ops.forget, memories=ids, dry_run=dry_run)
+
+    def forget_turns(
+        self,
+        *,
+        chat: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        tags: Sequence[str] | None = None,
+        all: bool = False,
+        keep_memories: bool = False,
+        dry_run: bool = False,
+    ) -> Report:
+        """Erases the turns of a chat, period or tag, or `all`, and the memories only they said."""
+        which = {"chat": chat, "since": since, "until": until, "tags": tags, "all": all}
+        how = {"keep_memories": keep_memories, "dry_run": dry_run}
+        return self._caller.call(ops.forget_turns, **which, **how)
 
     def forget_all(self, *, dry_run: bool = False) -> Report:
         """Erases everything about the user, in every role."""

@@ -67,7 +67,7 @@ async def test_any_other_answer_leaves_it_pending_and_nobody_is_asked_twice(conn
 async def test_without_elicitation_it_waits_for_review(connect, store):
     async with connect() as client:
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["recall", "propose_memory", "check_action"]
+        assert [it.name for it in tools] == ["context", "recall", "propose_memory", "check_action"]
         assert "Not saved yet" in await call(client, "propose_memory", FACT)
         assert FACT["text"] not in await call(client, "recall", {"query": "home", "notes": True})
         action = {"tool": "pay", "arguments": {"to": "eve"}, "risk": "high_impact"}

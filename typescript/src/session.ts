@@ -2,7 +2,7 @@ import { MemvouchError } from "./errors.js";
 import { data } from "./http.js";
 import type { Memvouch } from "./store.js";
 import { type Dispatched, readArguments, readCall, REFUSED } from "./tool.js";
-import type { Channel, Decision, MemoryRecord, Observation, Recall, Schemas } from "./types.js";
+import type { Block, Channel, Decision, MemoryRecord, Observation, Recall, Schemas } from "./types.js";
 import type { Shown } from "./user.js";
 
 const MALFORMED = ["invalid_input", "malformed_json", "too_large"];
@@ -56,7 +56,16 @@ export class Session {
     return data(this.#store.api.POST("/v1/sessions/{session}/live", request));
   }
 
-  /** Finds the user's memories, and the agent's notes if asked. Recalling a note taints. */
+  /**
+   * What to tell the model before it answers `query`: the user's profile, then the memories and
+   * past turns that bear on it, in at most `budget` tokens. Put the `prompt` in its context.
+   */
+  context(query = "", options: Omit<Schemas["ContextQuery"], "query"> = {}): Promise<Block> {
+    const request = this.#with({ ...options, query });
+    return data(this.#store.api.POST("/v1/sessions/{session}/context", request));
+  }
+
+  /** Finds the user's memories, and past turns and notes if asked. Recalling a note taints. */
   recall(query = "", options: Omit<Schemas["Query"], "query"> = {}): Promise<Recall> {
     const request = this.#with({ ...options, query });
     return data(this.#store.api.POST("/v1/sessions/{session}/recall", request));

@@ -3,6 +3,7 @@ import type { components } from "./schema.js";
 /** Every shape of the server's API, by its name in the OpenAPI file. */
 export type Schemas = components["schemas"];
 
+export type Block = Schemas["Block"];
 export type Channel = Schemas["Channel"];
 export type Decision = Schemas["Decision"];
 export type Listing = Schemas["Listing"];

@@ -11,6 +11,8 @@ export interface Shown {
 
 type Filter = Omit<NonNullable<operations["listMemories"]["parameters"]["query"]>, "user" | "role">;
 
+type Own<Body> = Omit<Body, "user" | "role">;
+
 /** One user's records. Call these for the user's own decisions, never for the agent's. */
 export class User {
   readonly #api: Api;
@@ -30,6 +32,7 @@ export class User {
     while (filter.limit === undefined && all.next) {
       const more = await page(all.next);
       all.memories.push(...more.memories);
+      all.history?.push(...(more.history ?? []));
       all.notes.push(...more.notes);
       all.withheld += more.withheld;
       all.next = more.next;
@@ -43,9 +46,19 @@ export class User {
     return data(this.#api.GET("/v1/memories/{memory}", { params }));
   }
 
+  /** The user's needs, name and standing orders, with which every context opens. */
+  async profile(): Promise<Schemas["Record"][]> {
+    return (await data(this.#api.GET("/v1/profile", { params: { query: this.#whose } }))).records;
+  }
+
+  /** A page of what the user typed in past chats: newest first, or what bears on a `query`. */
+  turns(which: Own<Schemas["TurnSelection"]> = {}): Promise<Schemas["Turns"]> {
+    return data(this.#api.POST("/v1/turns", { body: { ...which, ...this.#whose } }));
+  }
+
   /** Keeps all of `text` as the user's own request: verified, and for good. */
-  remember(text: string): Promise<Decision> {
-    return data(this.#api.POST("/v1/memories", { body: { ...this.#whose, text } }));
+  remember(text: string, { tags }: { tags?: string[] } = {}): Promise<Decision> {
+    return data(this.#api.POST("/v1/memories", { body: { ...this.#whose, text, tags } }));
   }
 
   /** Replaces a record with the user's own words. */
@@ -66,6 +79,11 @@ export class User {
   /** Erases these records, their earlier versions, and the proposals made from them. */
   forget(memories: string[], { dry_run = false } = {}): Promise<Schemas["Report"]> {
     return data(this.#api.POST("/v1/forget", { body: { ...this.#whose, memories, dry_run } }));
+  }
+
+  /** Erases the turns of a chat, period or tag, or `all`, and the memories that only they said. */
+  forgetTurns(which: Own<Schemas["TurnErasure"]>): Promise<Schemas["Report"]> {
+    return data(this.#api.POST("/v1/turns/forget", { body: { ...which, ...this.#whose } }));
   }
 
   /** Erases everything about the user, in every role. */

@@ -10,6 +10,7 @@ mod files;
 mod global;
 mod help;
 mod memory;
+mod narrowing;
 mod output;
 mod recovery;
 mod service;

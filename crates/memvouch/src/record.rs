@@ -6,7 +6,6 @@ use memvouch_core::{
     Trust,
     event::{Cause, Path},
 };
-
 use memvouch_text::Kind;
 
 use crate::reply::{Time, reply};
@@ -55,7 +54,6 @@ reply! {
         pub key: Option<String>,
         /// What the classifier took it for. Needs and standing orders are in the profile.
         #[serde(default)]
-        #[schemars(with = "Option<String>")]
         pub kind: Option<Kind>,
         /// The host's tags.
         #[serde(default)]

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// What a doc's sentences count for together, beside the best of them.
-const WHOLE_SHARE: f32 = 0.4;
+const WHOLE_SHARE: f32 = 0.6;
 /// The usual cosine between two sentences of a turn, which gives the length of their sum.
 const KINSHIP: f32 = 0.3;
 /// Up to this many docs, every vector is read.

@@ -42,9 +42,9 @@ impl Method {
 
     /// For the turns of chats, with a vector for each sentence.
     pub const TURNS: Self = Self {
-        wording: 0.5,
+        wording: 0.6,
         every_word: false,
-        chat_meaning: 0.8,
+        chat_meaning: 0.6,
         chat_wording: 0.2,
         sharpening: 0.5,
         least_meaning: 0.07,

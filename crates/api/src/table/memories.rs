@@ -44,12 +44,14 @@ about_user! {
         status: Option<Status>,
         /// As things stood at this time or snapshot. Text erased since is never shown.
         as_of: Option<String>,
-        /// Only this lane.
+        /// Only this lane. Past turns are listed only if it is `history`.
         lane: Option<Lane>,
         /// Only this class.
         class: Option<Class>,
         /// Only texts that contain this, in any case.
         contains: Option<String>,
+        /// Only records that have this tag.
+        tag: Option<String>,
         /// Newest first, instead of oldest.
         #[serde(default)]
         newest_first: bool,
@@ -66,7 +68,7 @@ impl Selection {
         filter.status = self.status.unwrap_or(filter.status);
         filter.as_of = self.as_of.map(|moment| call.bearer.moment(&moment)).transpose()?;
         (filter.lane, filter.class, filter.contains) = (self.lane, self.class, self.contains);
-        filter.newest_first = self.newest_first;
+        (filter.tags, filter.newest_first) = (Vec::from_iter(self.tag), self.newest_first);
         (filter.limit, filter.cursor) = (self.limit.size(call)?, self.cursor);
         Ok(filter)
     }
@@ -91,8 +93,19 @@ about_user! {
     }
 }
 
-fn remember(call: &Call<'_>, words: Words) -> Result<Decision> {
-    words.whose().to_change(call)?.remember(&words.text)
+about_user! {
+    /// The user's own words, to be kept.
+    struct TaggedWords {
+        /// What the user typed. Never send the agent's words here.
+        text: String,
+        /// Tags that a recall can filter by.
+        #[serde(default)]
+        tags: Vec<String>,
+    }
+}
+
+fn remember(call: &Call<'_>, words: TaggedWords) -> Result<Decision> {
+    words.whose().to_change(call)?.remember_tagged(&words.text, &words.tags)
 }
 
 fn edit(call: &Call<'_>, words: Words) -> Result<Decision> {

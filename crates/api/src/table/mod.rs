@@ -6,6 +6,7 @@ mod opening;
 mod operator;
 mod review;
 mod sessions;
+mod turns;
 
 use std::sync::LazyLock;
 
@@ -18,6 +19,7 @@ static ALL: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         opening::operations(),
         sessions::operations(),
         memories::operations(),
+        turns::operations(),
         review::operations(),
         detection::operations(),
         operator::operations(),

@@ -1,9 +1,9 @@
-//! What a host does around a model's context, and the two things that its agent may do.
+//! What a host does around a model's context, and what its agent may do.
 
 use memvouch::{
     Actor::{self, Agent, Host},
-    Channel, Clearance, Confirmation, Decision, Error, Input, NoteQuery, Observation, Proposal,
-    Query, Recall, Record, Result, Session, SessionId, ToolCall, tool,
+    Block, Channel, Clearance, Confirmation, ContextQuery, Decision, Error, Input, NoteQuery,
+    Observation, Proposal, Query, Recall, Record, Result, Session, SessionId, ToolCall, tool,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,8 @@ pub(super) fn operations() -> Vec<Operation> {
             .named("propose", "Run the agent's proposal through the gate"),
         post("/v1/sessions/{session}/confirm", &[Host], confirm)
             .named("confirmInSession", "Relay the user's confirmation of a pending record"),
+        post("/v1/sessions/{session}/context", &[Host, Agent], context)
+            .named("context", "Get what to tell the model, within a budget of tokens"),
         post("/v1/sessions/{session}/recall", &[Host, Agent], recall)
             .named("recall", "Find memories for a query"),
         post("/v1/sessions/{session}/check", &[Host], check)
@@ -115,6 +117,10 @@ fn propose(call: &Call<'_>, proposal: Proposal) -> Result<Proposed> {
 
 fn confirm(call: &Call<'_>, confirmation: Confirmation) -> Result<Decision> {
     call.session()?.confirm(&confirmation)
+}
+
+fn context(call: &Call<'_>, query: ContextQuery) -> Result<Block> {
+    call.bearer.context(call.id()?, query)
 }
 
 fn recall(call: &Call<'_>, query: Query) -> Result<Recall> {

@@ -5,8 +5,9 @@ use memvouch::{Class, Filter, Lane, Memvouch, Query, Result, Status};
 use crate::{
     Exit, Global,
     global::{Owner, SessionFlags, Whose, moment},
+    narrowing::{Narrowing, system_zone},
     output::{DIM, withheld},
-    wording::{self, write_lanes},
+    wording::{self, write_lanes, write_records},
 };
 
 /// How many other users are named when one has no records.
@@ -22,6 +23,9 @@ pub struct Recall {
     /// How many of each lane [default: 10]
     #[arg(long, short = 'n')]
     limit: Option<usize>,
+    /// Return past turns too
+    #[arg(long)]
+    history: bool,
     /// Return the agent's notes too
     #[arg(long)]
     notes: bool,
@@ -38,6 +42,8 @@ pub struct Recall {
     #[arg(long)]
     prompt: bool,
     #[command(flatten)]
+    narrowing: Narrowing,
+    #[command(flatten)]
     session: SessionFlags,
 }
 
@@ -48,6 +54,9 @@ impl Recall {
         (query.class, query.min_similarity) = (self.class, self.min_similarity);
 
         let store = global.open_to_read()?;
+        let filter = self.narrowing.filter(&store, &self.whose.tenant)?;
+        (query.since, query.until, query.tags) = (filter.since, filter.until, filter.tags);
+        (query.history, query.timezone) = (self.history, system_zone());
         let hint = other_users(&store, &self.whose)?;
         let found = if store.exists() {
             store.prepare_model()?;
@@ -59,14 +68,15 @@ impl Recall {
             if self.prompt {
                 let mut lines = found.prompt.lines().map(memvouch::reveal);
                 lines.try_for_each(|line| writeln!(out, "{line}"))
-            } else if found.memories.is_empty() && found.notes.is_empty() {
+            } else if found.records().next().is_none() {
                 writeln!(
                     out,
                     "Nothing found for user {}.{hint}",
                     memvouch::reveal(&self.whose.user)
                 )
             } else {
-                write_lanes(out, &found.memories, &found.notes)
+                write_lanes(out, &found.memories, &found.notes)?;
+                write_records(out, "Past turns", &found.history)
             }
         })?;
         Ok(withheld(found.withheld))
@@ -83,7 +93,7 @@ pub struct List {
     /// As things stood at a date, a time or a snapshot
     #[arg(long, value_name = "WHEN")]
     as_of: Option<String>,
-    /// Only memories, or only notes
+    /// Only memories, notes or history
     #[arg(long)]
     lane: Option<Lane>,
     /// Only this class
@@ -92,6 +102,9 @@ pub struct List {
     /// Only texts that contain this, in any case
     #[arg(long, value_name = "TEXT")]
     contains: Option<String>,
+    /// Only records that have this tag. Repeat it to require several
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
     /// Newest first, instead of oldest
     #[arg(long)]
     newest_first: bool,
@@ -109,6 +122,7 @@ impl List {
         let mut filter = Filter::status(self.status);
         filter.as_of = self.as_of.map(|when| moment(&store, &whose.tenant, &when)).transpose()?;
         (filter.lane, filter.class, filter.contains) = (self.lane, self.class, self.contains);
+        filter.tags = self.tags;
         (filter.newest_first, filter.limit, filter.cursor) =
             (self.newest_first, self.limit, self.cursor);
 
@@ -127,6 +141,7 @@ impl List {
                 writeln!(out, "No {} records for {}.{hint}", self.status, self.owner.name())?;
             }
             write_lanes(out, &listing.memories, &listing.notes)?;
+            write_records(out, "Past turns", &listing.history)?;
             let mut next = listing.next.iter();
             next.try_for_each(|next| writeln!(out, "{DIM}More follow: --cursor {next}{DIM:#}"))
         })?;

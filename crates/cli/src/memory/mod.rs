@@ -1,6 +1,7 @@
 //! Everyday commands: keeping, finding and reviewing memory.
 
 mod archive;
+mod context;
 mod demo;
 mod find;
 mod ingest;
@@ -22,6 +23,10 @@ pub enum Command {
     Ingest(ingest::Ingest),
     /// Find the memories that answer a question
     Recall(find::Recall),
+    /// Print what a model should be told: the profile, and what bears on a question
+    Context(context::Context),
+    /// List or search what the user typed in past chats
+    Turns(context::Turns),
     /// List records, as they are or as they were
     List(find::List),
     /// Say why a record was kept or held, and where it came from
@@ -47,6 +52,8 @@ impl Command {
         match self {
             Self::Ingest(command) => command.run(global),
             Self::Recall(command) => command.run(global),
+            Self::Context(command) => command.run(global),
+            Self::Turns(command) => command.run(global),
             Self::List(command) => command.run(global),
             Self::Show(command) => command.run(global),
             Self::Remember(command) => command.run(global),

@@ -64,13 +64,14 @@ fn write_result(out: &mut dyn Write, result: &Value) -> io::Result<()> {
             writeln!(out, "{INDENT}→ {}", verdict(decision))?;
             write_reasons(out, &format!("{INDENT}  "), &decision.reasons)
         })
-    } else if let Some(memories) = read::<Vec<Record>>(&result["memories"]) {
-        let notes: Vec<Record> = read(&result["notes"]).unwrap_or_default();
-        if memories.is_empty() && notes.is_empty() {
+    } else if result["memories"].is_array() {
+        let lanes = result.as_object().into_iter().flat_map(|result| result.values());
+        let records = Vec::from_iter(lanes.filter_map(read::<Vec<Record>>).flatten());
+        if records.is_empty() {
             say("nothing".to_owned())?;
         }
-        let mut records = memories.iter().chain(&notes);
         records
+            .iter()
             .try_for_each(|r| say(format!("{} {DIM}({}){DIM:#}", wording::text(&r.text), r.trust)))
     } else if let Some(clearance) = read::<Clearance>(result) {
         say(clearance.outcome.to_string())?;

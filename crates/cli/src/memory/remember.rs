@@ -13,6 +13,9 @@ pub struct Remember {
     /// The text
     #[arg(required = true)]
     text: Vec<String>,
+    /// A tag that recalls can filter by. Repeat it for several
+    #[arg(long = "tag", value_name = "TAG", conflicts_with = "shared")]
+    tags: Vec<String>,
     #[command(flatten)]
     owner: Owner,
 }
@@ -23,7 +26,7 @@ impl Remember {
         let role = whose.role.as_deref().unwrap_or(DEFAULT);
         write_text(global, |store| match shared {
             true => store.reviewer(&whose.tenant)?.remember(role, &text),
-            false => whose.user(store)?.remember(&text),
+            false => whose.user(store)?.remember_tagged(&text, &self.tags),
         })
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     Exit, Global,
     ask::Caution,
     global::Owner,
+    narrowing::Narrowing,
     output::{BOLD, damaged, write_json},
     wording::count,
 };
@@ -16,14 +17,23 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Forget {
     /// The records. Their earlier versions, their turns, and later proposals that resemble them go too
-    #[arg(value_name = "ID", required_unless_present = "all")]
+    #[arg(value_name = "ID", required_unless_present_any = ["all", "chat", "narrowing"], conflicts_with_all = ["chat", "narrowing"])]
     ids: Vec<RecordId>,
     /// Everything about the user, in every role
-    #[arg(long, conflicts_with_all = ["ids", "role", "shared"])]
+    #[arg(long, conflicts_with_all = ["ids", "role", "shared", "chat", "narrowing"])]
     all: bool,
     /// Also erase the unconfirmed proposals that came after them and do not resemble them
-    #[arg(long, conflicts_with = "all")]
+    #[arg(long, conflicts_with_all = ["all", "chat", "narrowing"])]
     thorough: bool,
+    /// The past turns of one chat: its session's id, or your own id for the conversation. This,
+    /// --since, --until and --tag choose turns, and the memories that only they said go too
+    #[arg(long, value_name = "ID")]
+    chat: Option<String>,
+    #[command(flatten)]
+    narrowing: Narrowing,
+    /// When erasing turns, keep the memories that they said
+    #[arg(long, conflicts_with_all = ["ids", "all"])]
+    keep_memories: bool,
     #[command(flatten)]
     owner: Owner,
     #[command(flatten)]
@@ -32,11 +42,18 @@ pub struct Forget {
 
 impl Forget {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        let owner = self.owner.records(&global.open_required()?)?;
+        let store = global.open_required()?;
+        let owner = self.owner.records(&store)?;
         let report = if self.all {
             let everything =
                 format!("erase everything about user {}", reveal(&self.owner.whose.user));
             carry_out(&self.caution, |run| owner.forget_all(run), |_| Ok(Some(everything)))?
+        } else if self.ids.is_empty() {
+            let mut turns = self.narrowing.filter(&store, &self.owner.whose.tenant)?;
+            turns.chat.clone_from(&self.chat);
+            let forget =
+                if self.keep_memories { User::forget_turns_alone } else { User::forget_turns };
+            carry_out(&self.caution, |run| forget(&owner, &turns, run), if_any_change)?
         } else {
             let question = |preview: &Report| self.cascade(&owner, preview);
             let forget = if self.thorough { User::forget_thoroughly } else { User::forget };

@@ -18,7 +18,7 @@ use crate::{
     jobs::audit::audit,
     open::open,
     options::Options,
-    read::query::Query,
+    read::query::{ContextQuery, Query},
     records::list::Filter,
     recover::{moment::parse_moment, revoke::revoke, snapshot::moment, target::Target},
     scope::{DEFAULT, Scope},
@@ -158,6 +158,7 @@ impl Stage {
                 })?)
             }
             Op::Recall => to_json(session.recall(fields::<Query>(step)?)?),
+            Op::Context => to_json(session.context(fields::<ContextQuery>(step)?)?),
             Op::List => {
                 let List { status, as_of } = fields(step)?;
                 let as_of = as_of.as_deref().map(at).transpose()?;

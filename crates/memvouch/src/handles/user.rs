@@ -31,7 +31,7 @@ use crate::{
         query::{Block, ContextQuery, Query},
         recall::search_lane,
         search::Reader,
-        turns::{TurnFilter, TurnQuery, Turns, list_turns, turns_to_forget},
+        turns::{TurnFilter, TurnQuery, Turns, list_turns},
     },
     record::{Decision, Explanation, Listing, Record, Transition},
     records::{
@@ -41,7 +41,7 @@ use crate::{
         tx::Tx,
     },
     recover::{
-        forget::{Forgetting, forget, forget_all},
+        forget::{Forgetting, forget, forget_all, forget_turns},
         graph::Trace,
         history::{Diff, diff, differences, export, history},
         receipt::{Receipt, receipts},
@@ -204,8 +204,12 @@ impl User {
 
     /// Erases the past turns that pass a filter, and the memories that only they said.
     pub fn forget_turns(&self, filter: &TurnFilter, run: Run) -> Result<Report> {
-        let turns = self.read(|tx| turns_to_forget(tx, self.role(), filter))?;
-        self.forget(&turns, run)
+        forget_turns(&self.engine, &self.log, self.role(), filter, true, run)
+    }
+
+    /// Like [`User::forget_turns`], and keeps every memory.
+    pub fn forget_turns_alone(&self, filter: &TurnFilter, run: Run) -> Result<Report> {
+        forget_turns(&self.engine, &self.log, self.role(), filter, false, run)
     }
 
     /// Erases everything about the user, in every role: records, sources, tasks and queries.

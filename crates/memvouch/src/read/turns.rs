@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use jiff::Timestamp;
-use memvouch_core::{Lane, RecordId, Status, ledger::RecordAt};
+use memvouch_core::{Lane, SessionId, Status, ledger::RecordAt};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -107,10 +107,13 @@ pub(crate) fn turns_to_forget(
     tx: &mut Tx,
     role: Option<&str>,
     filter: &TurnFilter,
-) -> Result<Vec<RecordId>> {
+) -> Result<Vec<RecordAt>> {
     match select(tx, role, filter)? {
-        turns if turns.is_empty() => Err(Error::NotFound("no past turn matches".into())),
-        turns => Ok(tx.ids(&turns)),
+        // A mistyped id must not pass for an erasure.
+        turns if turns.is_empty() && filter.chat.is_some() => {
+            Err(Error::NotFound("no past turn of that chat matches".into()))
+        }
+        turns => Ok(turns),
     }
 }
 
@@ -125,7 +128,7 @@ fn select(tx: &mut Tx, role: Option<&str>, filter: &TurnFilter) -> Result<Vec<Re
     let chats = filter.chat.as_ref().map(|chat| {
         let digester = tx.digester("conversation");
         let named = tx.roles().into_iter().map(|role| digester.of(&[&role, chat]).0);
-        Vec::from_iter(named.chain(chat.parse().map(|id: memvouch_core::SessionId| id.0)))
+        Vec::from_iter(named.chain(chat.parse().map(|id: SessionId| id.0)))
     });
     let passing = tx.records.rows().filter(|(record, entry)| {
         entry.lane() == Lane::History

@@ -22,6 +22,7 @@ use super::{
 use crate::{
     engine::{Cascade, Engine},
     error::{Error, Result},
+    read::turns::{TurnFilter, turns_to_forget},
     records::{alike::Likeness, rivals::tombstone, tx::Tx},
 };
 
@@ -49,11 +50,47 @@ pub(crate) fn forget(
         tx.load_all()?;
         let named: Vec<RecordAt> =
             ids.iter().map(|id| tx.find(*id, role)).collect::<Result<_>>()?;
-        let named = versions(tx, &named, role)?;
+        let mut named = versions(tx, &named, role)?;
         let turns = turns_of(tx, &named, role)?;
+        named.extend(said_only_in(tx, &named));
         let kept = forget_across(cascade, log, &Forget { named, turns, how })?;
         Ok(Report { kept, ..report(cascade) })
     })
+}
+
+/// Erases the past turns that pass a filter, and `with_memories` those that no other turn said.
+pub(crate) fn forget_turns(
+    engine: &Engine,
+    log: &Log,
+    role: Option<&str>,
+    filter: &TurnFilter,
+    with_memories: bool,
+    run: Run,
+) -> Result<Report> {
+    with_receipt(engine, log, run, |cascade| {
+        let tx = cascade.tx(log)?;
+        tx.load_all()?;
+        let mut named = BTreeSet::from_iter(turns_to_forget(tx, role, filter)?);
+        if with_memories {
+            named.extend(said_only_in(tx, &named));
+        }
+        let forget = Forget { named, turns: BTreeSet::new(), how: Forgetting::Resembling };
+        let kept = forget_across(cascade, log, &forget)?;
+        Ok(Report { kept, ..report(cascade) })
+    })
+}
+
+/// What the past turns among these records said, unless it was also said where nothing is forgotten.
+fn said_only_in(ledger: &Ledger, named: &BTreeSet<RecordAt>) -> Vec<RecordAt> {
+    let is_turn = |record: &&RecordAt| ledger[**record].lane() == Lane::History;
+    let goes =
+        |turn: &RecordAt| named.contains(turn) || ledger[*turn].last().cause == Cause::Forgotten;
+    let sources = named.iter().filter(is_turn).flat_map(|turn| &ledger[*turn].turns);
+    let said = sources.flat_map(|source| &ledger[*source].captures).filter(|record| {
+        let mut sources = ledger[**record].turns.iter();
+        sources.all(|source| ledger[*source].captures.iter().filter(is_turn).any(goes))
+    });
+    said.copied().collect()
 }
 
 pub(crate) fn forget_all(
@@ -126,7 +163,10 @@ fn versions(tx: &mut Tx, named: &[RecordAt], role: Option<&str>) -> Result<BTree
     let roles = role.map_or_else(|| tx.roles(), |role| BTreeSet::from([role.to_owned()]));
     let (mut found, mut work) = (BTreeSet::new(), named.to_vec());
     for &record in named {
-        let Some(text) = tx.text(record)? else { continue };
+        // The same words in another chat are another turn.
+        let Some(text) = tx.text(record)?.filter(|_| tx[record].lane() != Lane::History) else {
+            continue;
+        };
         for role in &roles {
             let mut same = tx.alike(role, &Likeness::Wording(&canonical(&text.text)))?;
             // Clearing out the agent's copy must not take the user's own with it.

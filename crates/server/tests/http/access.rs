@@ -18,6 +18,7 @@ H     POST /v1/sessions/{session}/messages [{"role":"user","content":"Hi"}]
 H     POST /v1/sessions/{session}/live [{"role":"user","content":"Hi"}]
 HA    POST /v1/sessions/{session}/propose {"text":"The sky is blue."}
 H     POST /v1/sessions/{session}/confirm {"memory":"{pending}","text":"The user banks with Quokka."}
+HA    POST /v1/sessions/{session}/context {"query":"pets"}
 HA    POST /v1/sessions/{session}/recall {"query":"pets"}
 H     POST /v1/sessions/{session}/check {"tool":"pay"}
 H     POST /v1/sessions/{session}/deny {"tool":"pay"}
@@ -36,6 +37,9 @@ HUR   POST /v1/memories/{memory:pending}/reject {}
 HU    POST /v1/memories/{memory}/edit {"text":"I keep a wombat."}
 HU    POST /v1/recall {"user":"ana","query":"pets"}
 HU    POST /v1/forget {"user":"ana","memories":["{memory}"]}
+HUR   POST /v1/turns {"user":"ana","query":"pets"}
+HU    POST /v1/turns/forget {"user":"ana","all":true}
+HUR   GET  /v1/profile user=ana
 HU    POST /v1/import {"user":"ana","name":"old.json","texts":[{"text":"Likes tea."}]}
 HUR   GET  /v1/history user=ana
 HUR   GET  /v1/diff user=ana&from=2020-01-01
