@@ -35,6 +35,8 @@ pub(crate) struct Saying {
     pub is_now: bool,
     /// The record that it is a new version of.
     pub edits: Option<RecordAt>,
+    /// The source that all of an unproven turn counts as copied from.
+    pub copies: Option<SourceAt>,
 }
 
 /// Takes one statement of a typed turn through the gate.
@@ -50,7 +52,7 @@ pub(crate) fn capture_statement(
     let text = Text::with_slot(statement.slot, words);
     let (mut copied, mut twins) = (None, Vec::new());
     if !facts.too_long {
-        copied = copied_from(tx, turn, &text.text, explicit)?;
+        copied = copied_from(tx, turn, &text.text, explicit)?.or(saying.copies);
         // A verified fact is there at the agent's whim, so the user's words never merge with one.
         twins = twins_of(tx, &role, &text.text)?;
         twins.retain(|twin| tx[*twin].is_users_word());

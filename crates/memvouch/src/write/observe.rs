@@ -59,6 +59,10 @@ pub struct Input {
     /// Who typed it, in a chat of several. Anyone but the session's user is untrusted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
+    /// On channel `typed`: the host cannot show that the user typed it. It taints, and whatever
+    /// would be captured waits for confirmation, as copied text does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unproven: bool,
 }
 
 fn unknown() -> Channel {
@@ -68,8 +72,8 @@ fn unknown() -> Channel {
 impl Input {
     /// Text that arrived on a channel.
     pub fn new(channel: Channel, text: impl Into<String>) -> Self {
-        let (name, url, version, id, said_at, speaker) = Default::default();
-        Self { channel, text: text.into(), name, url, version, id, said_at, speaker }
+        let (name, url, version, id, said_at, speaker, unproven) = Default::default();
+        Self { channel, text: text.into(), name, url, version, id, said_at, speaker, unproven }
     }
 
     /// The user's own words.
@@ -191,10 +195,13 @@ pub(crate) fn observe(
     }
     // Even a keyed digest of a card number is more than should be kept.
     let own = if screen(&read.own).contains(&Finding::Secret) { "" } else { &read.own };
+    let unknown =
+        input.unproven.then(|| add_source(tx, session, &Input::new(Channel::Unknown, ""), own));
+    let copies = unknown.transpose()?;
     let source = add_source(tx, session, input, own)?;
-    taken.sources.push(source);
+    taken.sources.extend(copies.into_iter().chain([source]));
     let said_at = input.said_at.filter(|at| *at < tx.now);
-    let saying = Saying { turn: source, said_at, is_now: turn == Turn::Now, edits: None };
+    let saying = Saying { turn: source, said_at, is_now: turn == Turn::Now, edits: None, copies };
     for statement in read.statements {
         taken.decided.push(capture_statement(tx, saying, statement)?);
     }

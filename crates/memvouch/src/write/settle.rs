@@ -182,7 +182,7 @@ fn request(
     let session = open_own_session(tx, role)?;
     let turn = add_source(tx, session, &Input::typed(""), "")?;
     let (text, preference) = (text.to_owned(), class == Class::Preference);
-    let saying = Saying { turn, said_at: None, is_now: true, edits };
+    let saying = Saying { turn, said_at: None, is_now: true, edits, copies: None };
     capture_statement(tx, saying, Statement { text, explicit: true, preference, slot })
 }
 
