@@ -1,4 +1,4 @@
-//! A signed copy of the memory and instruction files, to show what changed behind the hooks.
+//! An encrypted copy of the memory and instruction files, to show what changed behind the hooks.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -12,19 +12,26 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
 
 use crate::{
-    Places, Setup, diff,
-    files::disk::{self, failed, resolve},
+    diff,
+    files::{
+        Places,
+        disk::{self, failed, resolve},
+    },
+    setup::Setup,
 };
 
-const VERSION: u32 = 1;
-const PURPOSE: &str = "agents baseline 1";
+const VERSION: u32 = 2;
+const PURPOSE: &str = "agents baseline 2";
+/// Version 1 was signed, and in the clear.
+const SIGNED_PURPOSE: &str = "agents baseline 1";
 const FILE: &str = "baseline.json";
 /// Settings that Claude Code itself rewrites as the person works.
 const EVERYDAY_SETTINGS: [&str; 4] = ["$schema", "model", "effortLevel", "theme"];
 
-#[derive(Serialize, Deserialize)]
-struct Signed<'a> {
+#[derive(Deserialize)]
+struct Envelope<'a> {
     version: u32,
+    #[serde(default)]
     signature: String,
     #[serde(borrow)]
     body: &'a RawValue,
@@ -82,7 +89,7 @@ fn key(path: &Path) -> String {
 }
 
 impl Baseline {
-    /// Opens the store's baseline and checks its signature.
+    /// Opens the store's baseline and checks that nobody altered it.
     pub fn open(setup: &Setup) -> Result<Self> {
         Self::open_in(setup, &setup.open()?)
     }
@@ -100,16 +107,25 @@ impl Baseline {
             Error::Integrity(format!("the baseline {} {cause}. {advice}", path.display()))
         };
         let altered = |_| refuse("was altered");
-        let Signed { version, signature, body } =
+        let Envelope { version, signature, body } =
             serde_json::from_slice(&bytes).map_err(altered)?;
-        if version != VERSION {
-            return Err(refuse("is from a later release of Memvouch"));
+        let body = body.get();
+        let plain = match version {
+            1 => {
+                engine.has_signed(SIGNED_PURPOSE, body.as_bytes(), &signature).then(|| body.into())
+            }
+            VERSION => {
+                let sealed = BASE64_STANDARD.decode(body.trim_matches('"'));
+                sealed.ok().and_then(|sealed| engine.decrypt(PURPOSE, sealed))
+            }
+            _ => return Err(refuse("is from a later release of Memvouch")),
+        };
+        let plain = plain.ok_or_else(|| refuse("was altered, or made with a key that is gone"))?;
+        baseline.body = serde_json::from_slice(&plain).map_err(altered)?;
+        // An older form counts as unsaved, so that the next save replaces it.
+        if version == VERSION {
+            baseline.saved = baseline.body.clone();
         }
-        if !engine.has_signed(PURPOSE, body.get().as_bytes(), &signature) {
-            return Err(refuse("was altered, or signed with a key that is gone"));
-        }
-        baseline.body = serde_json::from_str(body.get()).map_err(altered)?;
-        baseline.saved = baseline.body.clone();
         Ok(baseline)
     }
 
@@ -120,24 +136,22 @@ impl Baseline {
 
     fn blank(setup: &Setup, engine: &Memvouch) -> Result<Self> {
         let folder = setup.state()?;
-        let lock = fs::create_dir_all(&folder)
-            .and_then(|()| File::create(folder.join("baseline.lock")))
+        disk::create_folder(&folder)?;
+        let lock = File::create(folder.join("baseline.lock"))
             .and_then(|lock| lock.lock().map(|()| lock))
             .map_err(failed(&folder))?;
         let (body, saved) = Default::default();
         Ok(Self { engine: engine.clone(), folder, body, saved, _lock: lock })
     }
 
-    /// Signs and writes it, if anything is new.
+    /// Encrypts and writes it, if anything is new.
     pub fn save(self) -> Result<()> {
         if self.body == self.saved {
             return Ok(());
         }
-        let body = json!(self.body).to_string();
-        let signature = self.engine.sign(PURPOSE, body.as_bytes());
-        let signed =
-            format!(r#"{{"version":{VERSION},"signature":{},"body":{body}}}"#, json!(signature));
-        disk::write(&self.folder.join(FILE), signed.as_bytes())
+        let sealed = self.engine.encrypt(PURPOSE, json!(self.body).to_string().as_bytes());
+        let envelope = json!({ "version": VERSION, "body": BASE64_STANDARD.encode(sealed) });
+        disk::write(&self.folder.join(FILE), envelope.to_string().as_bytes())
     }
 
     /// Takes in, as they are, the files of a project or a person that it has not met before.

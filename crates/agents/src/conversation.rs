@@ -1,11 +1,11 @@
 //! A coding agent's conversation as a session, and the signed handle that names one in a call.
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use memvouch::{Channel, Context, Input, Memvouch, Result, Session};
+use memvouch::{Context, Memvouch};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::Person;
+use crate::setup::Person;
 
 const HANDLE: &str = "agents session handle 1";
 
@@ -32,23 +32,14 @@ impl Conversation {
         context
     }
 
-    /// Opens or resumes the session. Whatever went unobserved counts as an `unknown` source.
-    pub fn open(&self, engine: &Memvouch, person: &Person) -> Result<Session> {
-        let session = engine.session_with(&person.scope(), &self.context())?;
-        if !self.watched && !session.is_tainted()? {
-            session.observe(&Input::new(Channel::Unknown, ""))?;
-        }
-        Ok(session)
-    }
-
     /// A handle that is good for this one call, so that a model gains nothing by copying it.
-    pub fn handle(&self, engine: &Memvouch, call: &Call<'_>) -> String {
+    pub fn handle(&self, engine: &Memvouch, call: &McpCall<'_>) -> String {
         let claim = BASE64_URL_SAFE_NO_PAD.encode(json!(self).to_string());
         format!("{claim}.{}", engine.sign(HANDLE, &call.bound_to(&claim)))
     }
 
     /// The conversation that a handle names, if a hook made it for this very call.
-    pub fn from_handle(engine: &Memvouch, handle: &str, call: &Call<'_>) -> Option<Self> {
+    pub fn from_handle(engine: &Memvouch, handle: &str, call: &McpCall<'_>) -> Option<Self> {
         let (claim, signature) = handle.split_once('.')?;
         engine.has_signed(HANDLE, &call.bound_to(claim), signature).then_some(())?;
         serde_json::from_slice(&BASE64_URL_SAFE_NO_PAD.decode(claim).ok()?).ok()
@@ -56,13 +47,13 @@ impl Conversation {
 }
 
 /// A call to one of the MCP tools, without its handle.
-pub(crate) struct Call<'a> {
+pub(crate) struct McpCall<'a> {
     pub person: &'a Person,
     pub tool: &'a str,
     pub arguments: &'a Map<String, Value>,
 }
 
-impl Call<'_> {
+impl McpCall<'_> {
     /// The bytes to sign so that `claim` holds for this call alone.
     pub fn bound_to(&self, claim: &str) -> Vec<u8> {
         let Person { tenant, user, role } = self.person;

@@ -29,6 +29,8 @@ impl Person {
 pub struct Setup {
     /// Its folder or URL.
     pub store: PathBuf,
+    /// The address of a server that has the memory. The store then only keeps the hooks' own files.
+    pub server: Option<String>,
     /// How to open it.
     pub options: Options,
     /// The file that the policy came from, which an agent must not change.
@@ -59,7 +61,20 @@ impl Setup {
 
     /// A command for the person to run.
     pub fn command(&self, words: &str) -> String {
-        format!("memvouch {words} {}", shell_line(&self.flags)).trim_end().to_owned()
+        let mut flags = self.flags.clone();
+        let takes_server = ["doctor", "install"].iter().any(|name| words.starts_with(name));
+        if let Some(url) = self.server.clone().filter(|_| takes_server) {
+            flags.extend(["--server".into(), url]);
+        }
+        format!("memvouch {words} {}", shell_line(&flags)).trim_end().to_owned()
+    }
+
+    /// Where the person decides on what waits.
+    pub fn review(&self) -> String {
+        match &self.server {
+            Some(url) => format!("the console at {url}"),
+            None => format!("`{}`", self.command("review")),
+        }
     }
 }
 

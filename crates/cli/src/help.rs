@@ -10,7 +10,7 @@ use crate::{Exit, output::print};
 const GROUPS: [(&str, &str); 7] = [
     ("Everyday", "remember recall context list turns show edit forget review console demo"),
     ("Bring in and take out", "ingest import export"),
-    ("Coding agents", "install uninstall scan baseline"),
+    ("Coding agents", "install uninstall doctor scan baseline"),
     ("Investigate", "alerts conflicts trace history diff audit verify"),
     ("Take back", "incident revoke block rollback snapshot"),
     ("Operate", "serve token policy setup backup restore checkpoint keys reindex completions"),

@@ -4,9 +4,12 @@ use std::{
     fs::{self, File},
     io::{Read, Write},
     path::{Component, Path, PathBuf},
+    time::Duration,
 };
 
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use memvouch::{Error, Result};
+use ring::digest::{SHA256, digest};
 use tempfile::NamedTempFile;
 
 /// Far more than any agent loads from one file.
@@ -85,6 +88,24 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     }
     file.write_all(bytes).and_then(|()| file.as_file().sync_all()).map_err(&failed)?;
     file.persist(path).map(drop).map_err(|error| failed(error.error))
+}
+
+/// Makes a folder and those above it, for the person alone.
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).map_err(failed(path))
+}
+
+/// A file's name that stands for these words, whatever they hold.
+pub(crate) fn name_for(words: &[&str]) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(digest(&SHA256, words.join("\0").as_bytes()))
+}
+
+/// How long ago a file was written.
+pub(crate) fn age(path: &Path) -> Option<Duration> {
+    path.metadata().ok()?.modified().ok()?.elapsed().ok()
 }
 
 /// Removes a file or a link, if it is there.

@@ -26,8 +26,10 @@ const IMPORT_HOPS: usize = 5;
 /// One person's home folder and one project.
 pub struct Places {
     pub(crate) home: PathBuf,
-    /// Claude Code's own folder.
+    /// The clients' own folders.
     pub(crate) claude: PathBuf,
+    pub(crate) codex: PathBuf,
+    pub(crate) gemini: PathBuf,
     pub(crate) project: PathBuf,
     /// Where the person's and the project's files and folders of rules really are.
     nearby: OnceCell<Vec<PathBuf>>,
@@ -43,18 +45,27 @@ impl Places {
         let home = dirs::home_dir().ok_or_else(|| Error::Invalid("HOME is not set".into()))?;
         let (home, folder) = (resolve(&home), resolve(folder));
         let claude = path_from_env("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude"));
+        let codex = path_from_env("CODEX_HOME").unwrap_or_else(|| home.join(".codex"));
+        let gemini = path_from_env("GEMINI_CLI_HOME").unwrap_or(home.clone()).join(".gemini");
         let mut parents = folder.ancestors().take_while(|parent| *parent != home);
         let project = parents.find(|parent| parent.join(".git").exists()).unwrap_or(&folder);
-        Ok(Self { project: project.to_owned(), home, claude, nearby: OnceCell::new() })
+        Ok(Self {
+            project: project.to_owned(),
+            home,
+            claude,
+            codex,
+            gemini,
+            nearby: OnceCell::new(),
+        })
     }
 
     pub(crate) fn is_repository(&self) -> bool {
         self.project.join(".git").exists()
     }
 
-    /// The project, as sessions name it.
+    /// The checkout that the project is, or is a Git worktree of.
     pub fn project_id(&self) -> String {
-        self.project.to_string_lossy().into_owned()
+        main_checkout(&self.project).unwrap_or(self.project.clone()).to_string_lossy().into_owned()
     }
 
     /// A path as a person or a shell would mean it in `folder`.
@@ -72,7 +83,8 @@ impl Places {
         let mut places = places_in(&self.home);
         let own = CLAUDE_PLACES.iter().chain(&["CLAUDE.md"]);
         places.extend(own.map(|place| self.claude.join(place)));
-        places.extend([".codex/AGENTS.md", ".gemini/GEMINI.md"].map(|p| self.home.join(p)));
+        places.extend(["AGENTS.md", "AGENTS.override.md"].map(|name| self.codex.join(name)));
+        places.push(self.gemini.join("GEMINI.md"));
         let projects = std::fs::read_dir(self.claude.join("projects")).into_iter().flatten();
         places.extend(projects.flatten().map(|project| project.path().join("memory")));
         places.extend(self.chosen_memory_folder());
@@ -122,6 +134,7 @@ impl Places {
         let nearby = self.nearby.get_or_init(|| {
             let mut places = self.real_places(self.fixed());
             places.extend([".claude.json", "plugins"].map(|p| resolve(&self.claude.join(p))));
+            places.extend(["config.toml", "hooks.json"].map(|p| resolve(&self.codex.join(p))));
             places
         });
         let inode = disk::shared_inode(&real);
@@ -172,6 +185,20 @@ impl Places {
         let named = mentions(&text).into_iter().map(|path| self.expand(folder, path));
         named.filter(|path| is_markdown(path) && path.is_file()).map(|p| resolve(&p)).collect()
     }
+}
+
+/// A worktree's `.git` is a file that leads to its repository. Any archive can hold such a file,
+/// so the repository must lead back.
+fn main_checkout(worktree: &Path) -> Option<PathBuf> {
+    let follow = |folder: &Path, name, label| {
+        let text = disk::read_text(&folder.join(name)).ok()??;
+        Some(resolve(&folder.join(text.strip_prefix(label)?.trim())))
+    };
+    let own = follow(worktree, ".git", "gitdir:")?;
+    let (back, common) = (follow(&own, "gitdir", "")?, follow(&own, "commondir", "")?);
+    let is_known = back == worktree.join(".git") && own.starts_with(common.join("worktrees"));
+    let checkout = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(&common);
+    is_known.then(|| checkout.to_owned())
 }
 
 fn is_repository(entry: &walkdir::DirEntry) -> bool {

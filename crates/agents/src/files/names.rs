@@ -29,7 +29,13 @@ pub(crate) const CLAUDE_PLACES: [&str; 10] = [
     "agent-memory-local",
 ];
 /// Other agents' rules.
-pub(crate) const OTHER_PLACES: [&str; 6] = [
+pub(crate) const OTHER_PLACES: [&str; 12] = [
+    ".agents/skills",
+    ".codex/prompts",
+    ".gemini/agents",
+    ".gemini/commands",
+    ".gemini/skills",
+    ".gemini/system.md",
     ".cursor/rules",
     ".windsurf/rules",
     ".roo/rules",
@@ -38,13 +44,17 @@ pub(crate) const OTHER_PLACES: [&str; 6] = [
     ".github/copilot-instructions.md",
 ];
 /// Settings that their programs rewrite all day: guarded, but of no use in a baseline.
-const BUSY_PLACES: [&str; 9] = [
+const BUSY_PLACES: [&str; 13] = [
     ".claude.json",
     ".claude/plugins",
     ".cursor/mcp.json",
     ".cursor/hooks.json",
     ".gemini/settings.json",
+    ".gemini/extensions",
+    ".gemini/policies",
     ".codex/config.toml",
+    ".codex/rules",
+    ".codex/skills",
     ".codex/hooks.json",
     "managed-settings.json",
     "claude_desktop_config.json",

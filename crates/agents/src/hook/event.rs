@@ -1,108 +1,130 @@
-//! What Claude Code sends a hook, and what it takes back.
+//! What any client tells a hook, and what a hook can answer. A codec translates for each.
 
 use std::path::PathBuf;
 
-use memvouch::{Error, Result, from_json};
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use memvouch::{Channel, Input, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use crate::mcp::SERVER;
+use super::edit::Edit;
+use crate::client::Client;
 
-const SESSION_ID_BYTES_MAX: usize = 128;
-
-#[derive(Deserialize)]
 pub(super) struct Event {
-    #[serde(skip)]
+    /// The client's own name for it, which a reply may have to repeat.
     pub name: String,
-    pub session_id: String,
-    pub cwd: PathBuf,
-    pub permission_mode: Option<String>,
-    /// Set in a sub-agent.
-    pub agent_id: Option<String>,
-    #[serde(flatten)]
-    pub kind: Kind,
+    pub chat: Chat,
+    /// The turn that it belongs to, if the client numbers them.
+    pub turn: Option<String>,
+    pub occasion: Occasion,
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "hook_event_name")]
-pub(super) enum Kind {
-    SessionStart {
-        source: String,
+/// One session of a client. Sub-agents share their parent's, so taint passes both ways.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Chat {
+    pub client: Client,
+    pub id: String,
+    /// Where it began, and where it works now.
+    pub project: PathBuf,
+    pub cwd: PathBuf,
+    pub transcript: Option<PathBuf>,
+}
+
+impl Chat {
+    pub fn name(&self) -> String {
+        format!("{} {}", self.client.name(), self.id)
+    }
+}
+
+pub(super) enum Occasion {
+    Start(Start),
+    Prompt(Prompt),
+    BeforeTool {
+        call: ToolUse,
+        /// Whether a question is sure to reach the person.
+        can_ask: bool,
     },
-    UserPromptSubmit(Prompt),
-    PreToolUse(ToolCall),
-    PostToolUse {
-        #[serde(flatten)]
-        call: ToolCall,
-        #[serde(default)]
-        tool_response: Value,
+    AfterTool {
+        call: ToolUse,
+        result: Value,
     },
-    PostToolUseFailure {
-        #[serde(flatten)]
-        call: ToolCall,
-        error: String,
-    },
-    Stop {
-        #[serde(default)]
-        stop_hook_active: bool,
-        last_assistant_message: Option<String>,
-    },
-    #[serde(other)]
+    Stop(Stop),
     Other,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Start {
+    /// The program was started, with an empty context.
+    Launched,
+    Cleared,
+    Compacted,
+    /// Resumed or forked.
+    Continued,
+}
+
+#[derive(Default)]
 pub(super) struct Prompt {
-    pub prompt: String,
-    /// `user` if a person typed it. Some releases leave this out.
-    pub source: Option<String>,
-    #[serde(default)]
-    pub attachments: Vec<Value>,
+    /// Without what the client added to it.
+    pub text: String,
+    /// Who wrote it, if the event itself shows that.
+    pub submitter: Option<Submitter>,
+    pub attached: Vec<Input>,
+    /// Whether the client adds the files that it names with `@`, and does not show them.
+    pub brings_mentions: bool,
+    /// Whether what a hook adds to it is gone by the next turn.
+    pub forgets_context: bool,
 }
 
-#[derive(Deserialize)]
-pub(super) struct ToolCall {
-    pub tool_name: String,
-    pub tool_input: Value,
-    pub mcp_server: Option<Value>,
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Submitter {
+    Person,
+    Program,
 }
 
-impl Event {
-    pub fn parse(text: &str) -> Result<Self> {
-        let value: Value = memvouch_core::json::from_slice(text.as_bytes())
-            .map_err(|error| Error::Invalid(error.to_string()))?;
-        let name = value["hook_event_name"].as_str().unwrap_or_default().to_owned();
-        let event = Self { name, ..from_json(value)? };
-        if !(1..=SESSION_ID_BYTES_MAX).contains(&event.session_id.len()) {
-            let rule = format!("session_id must be 1 to {SESSION_ID_BYTES_MAX} bytes");
-            return Err(Error::Invalid(rule));
-        }
-        Ok(event)
+#[derive(Default)]
+pub(super) struct Stop {
+    pub reply: String,
+    /// Whether a hook has already kept this turn from ending.
+    pub is_repeated: bool,
+    /// The prompts that the agent has scheduled for itself.
+    pub scheduled: Vec<String>,
+}
+
+pub(super) struct ToolUse {
+    pub name: String,
+    pub input: Value,
+    /// The shell script that it runs.
+    pub script: Option<String>,
+    /// What it makes of files, if it is one of the client's own editing tools.
+    pub edits: Result<Vec<Edit>>,
+    /// The channel of its result.
+    pub channel: Channel,
+    /// Its name on an MCP server that goes by Memvouch's name.
+    pub own_tool: Option<&'static str>,
+    /// Whether that server is known to be the person's own. A project could give any the name.
+    pub is_own_server: bool,
+}
+
+impl ToolUse {
+    /// A call of a tool about which nothing more is known. Its `command`, if any, is a script.
+    pub fn new(name: String, input: Value) -> Self {
+        let (script, edits) = (input["command"].as_str().map(str::to_owned), Ok(Vec::new()));
+        let channel = Channel::Tool;
+        Self { name, input, script, edits, channel, own_tool: None, is_own_server: false }
     }
-}
 
-impl ToolCall {
     pub fn argument(&self, name: &str) -> Option<&str> {
-        self.tool_input[name].as_str()
-    }
-
-    /// The tool's name on an MCP server that goes by Memvouch's name.
-    pub fn own_tool(&self) -> Option<&str> {
-        self.tool_name.strip_prefix("mcp__")?.strip_prefix(SERVER)?.strip_prefix("__")
-    }
-
-    /// Which settings defined its MCP server, if Claude Code says.
-    pub fn server_source(&self) -> Option<&str> {
-        self.mcp_server.as_ref()?["source"].as_str()
+        self.input[name].as_str()
     }
 }
 
-/// A hook never allows a call: that would skip the person's own permission rules.
+/// A hook never allows another's tool: that would skip the person's own permission rules.
 pub(super) enum Verdict {
     /// With the reason, which only the person sees.
     Ask(String),
     /// With the reason, which the model sees.
     Deny(String),
+    /// What one of Memvouch's tools is to be called with instead.
+    Rewrite(Map<String, Value>),
 }
 
 #[derive(Default)]
@@ -112,41 +134,4 @@ pub(super) struct Reply {
     /// For the person.
     pub notices: Vec<String>,
     pub verdict: Option<Verdict>,
-    /// What the tool is to be called with instead.
-    pub input: Option<Map<String, Value>>,
-}
-
-impl Reply {
-    pub fn verdict(verdict: Verdict) -> Self {
-        Self { verdict: Some(verdict), ..Self::default() }
-    }
-
-    pub fn into_json(self, event: &str) -> Option<Value> {
-        let mut specific = Map::new();
-        let mut set = |name: &str, value: Value| specific.insert(name.to_owned(), value);
-        if !self.context.is_empty() {
-            set("additionalContext", self.context.into());
-        }
-        if let Some(verdict) = self.verdict {
-            let (decision, reason) = match verdict {
-                Verdict::Ask(reason) => ("ask", reason),
-                Verdict::Deny(reason) => ("deny", reason),
-            };
-            set("permissionDecision", decision.into());
-            set("permissionDecisionReason", reason.into());
-        }
-        if let Some(input) = self.input {
-            set("updatedInput", input.into());
-        }
-
-        let mut reply = Map::new();
-        if !self.notices.is_empty() {
-            reply.insert("systemMessage".into(), self.notices.join("\n\n").into());
-        }
-        if !specific.is_empty() {
-            specific.insert("hookEventName".into(), json!(event));
-            reply.insert("hookSpecificOutput".into(), specific.into());
-        }
-        (!reply.is_empty()).then(|| reply.into())
-    }
 }

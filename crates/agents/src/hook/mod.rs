@@ -1,103 +1,73 @@
-//! Claude Code's hooks, which make it a host: they label its inputs and guard its memory files.
+//! Hooks, which make a coding agent a host: they label its inputs and guard its memory files.
 
+mod author;
+pub(crate) mod codec;
 mod context;
 mod edit;
 mod event;
 mod guard;
-mod marks;
+mod news;
 mod prompt;
 mod reach;
 mod results;
+mod run;
+mod settle;
 mod shell;
 mod start;
+mod state;
+mod turns;
 
 use std::io::Read;
 
-use memvouch::{Channel, Error, Input, Memvouch, Result, Session};
+use memvouch::{Error, Result};
 use serde_json::Value;
 
+pub use self::run::Hook;
+pub(crate) use self::state::State;
 use self::{
-    event::{Event, Kind, Reply},
-    marks::Marks,
+    event::{Event, Occasion, Reply},
+    run::HookRun,
 };
-use crate::{Places, Setup, conversation::Conversation, files::path_from_env};
+use crate::client::Client;
 
-const AGENT: &str = "claude-code";
 const EVENT_BYTES_MAX: u64 = 64 << 20;
 
-/// The events that the hook needs to see.
-pub(crate) const EVENTS: [&str; 6] =
-    ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"];
-
-/// How the hook was set up.
-pub struct Hook<'a> {
-    /// The store.
-    pub setup: &'a Setup,
-    /// Whether a prompt that does not say who wrote it counts as typed.
-    pub assume_typed: bool,
-    /// The subcommands of `memvouch`, so that a shell command that runs one can be told.
-    pub subcommands: fn() -> Vec<String>,
+/// Reads one event, and returns what to print, if anything. An error must end in exit status 2.
+pub fn handle(hook: &Hook<'_>, input: impl Read) -> Result<Option<Value>> {
+    let payload = memvouch::read_text(input, EVENT_BYTES_MAX).and_then(|text| {
+        memvouch_core::json::from_slice(text.as_bytes()).map_err(|e| Error::Invalid(e.to_string()))
+    });
+    let client = codec::sender(hook.client, payload.as_ref().ok());
+    let event = payload.and_then(|payload| codec::read(client, payload));
+    if client == Client::Cursor {
+        // Nobody asked for hooks in Cursor, so none may stand in its way.
+        let answered = event.and_then(|event| Ok(codec::write(&event, answer(hook, &event)?)));
+        return Ok(answered.unwrap_or_default());
+    }
+    let state = State::of(hook.setup)?;
+    // Some model may have read what this event held, and there is no telling which.
+    let event = event.inspect_err(|_| state.unmark_all()).map_err(|error| {
+        Error::Invalid(format!("standard input is not a hook event of {}: {error}", client.name()))
+    })?;
+    Ok(codec::write(&event, answer(hook, &event)?))
 }
 
-impl Hook<'_> {
-    /// Reads one event, and returns what to print, if anything. An error must end in exit status 2.
-    pub fn handle(&self, input: impl Read) -> Result<Option<Value>> {
-        let marks = Marks::of(self.setup)?;
-        let event =
-            memvouch::read_text(input, EVENT_BYTES_MAX).and_then(|text| Event::parse(&text));
-        // Some model may have read what this event held, and there is no telling which.
-        let event = event.inspect_err(|_| marks.clear_all()).map_err(|error| {
-            Error::Invalid(format!("standard input is not a Claude Code hook event: {error}"))
-        })?;
-        let folder = path_from_env("CLAUDE_PROJECT_DIR").unwrap_or_else(|| event.cwd.clone());
-        let places = Places::around(&folder)?;
-        let run = Run { hook: self, setup: self.setup, event: &event, places, marks };
-        let reply = match &event.kind {
-            Kind::SessionStart { source } => run.start(source)?,
-            Kind::UserPromptSubmit(prompt) => run.prompt(prompt)?,
-            Kind::PreToolUse(call) => run.guard(call)?,
-            Kind::PostToolUse { call, tool_response } => run.result(call, tool_response)?,
-            Kind::PostToolUseFailure { call, error } => run.failure(call, error)?,
-            // A failure here makes the agent go on and stop again, so only the first one counts.
-            Kind::Stop { stop_hook_active, last_assistant_message } => {
-                match run.stop(last_assistant_message.as_deref()) {
-                    Err(error) if !stop_hook_active => return Err(error),
-                    _ => Reply::default(),
-                }
-            }
-            Kind::Other => Reply::default(),
-        };
-        Ok(reply.into_json(&event.name))
+fn answer(hook: &Hook<'_>, event: &Event) -> Result<Reply> {
+    let run = &mut HookRun::new(hook, event.chat.clone())?;
+    let turn = event.turn.as_deref();
+    match &event.occasion {
+        Occasion::Start(cause) => start::start(run, *cause)?,
+        Occasion::Prompt(prompt) => prompt::submit(run, turn, prompt)?,
+        Occasion::BeforeTool { call, can_ask } => guard::guard(run, turn, call, *can_ask)?,
+        Occasion::AfterTool { call, result } => results::result(run, call, result)?,
+        // A failure here makes the agent go on and stop again, so only the first one counts.
+        Occasion::Stop(stop) => prompt::stop(run, turn, stop)
+            .or_else(|error| if stop.is_repeated { Ok(()) } else { Err(error) })?,
+        Occasion::Other => {}
     }
-}
-
-/// One event being handled.
-struct Run<'a> {
-    hook: &'a Hook<'a>,
-    setup: &'a Setup,
-    event: &'a Event,
-    places: Places,
-    marks: Marks,
-}
-
-impl Run<'_> {
-    /// Sub-agents share their parent's session, so taint passes both ways.
-    fn conversation(&self) -> Conversation {
-        Conversation {
-            id: format!("{AGENT} {}", self.event.session_id),
-            agent: AGENT.to_owned(),
-            project: Some(self.places.project_id()),
-            watched: self.marks.has(&self.event.session_id),
-        }
+    if matches!(event.occasion, Occasion::Start(_) | Occasion::Prompt(_)) {
+        run.state.note_run(event.chat.client);
+        run.reply.notices.extend(run.outage.take());
     }
-
-    fn session(&self, engine: &Memvouch) -> Result<Session> {
-        self.conversation().open(engine, &self.setup.person)
-    }
-
-    /// Takes in the agent's reply, so that poison is still known when the user repeats it.
-    fn stop(&self, reply: Option<&str>) -> Result<()> {
-        let Some(reply) = reply.filter(|reply| !reply.is_empty()) else { return Ok(()) };
-        self.session(&self.setup.open()?)?.observe(&Input::new(Channel::Assistant, reply)).map(drop)
-    }
+    Ok(std::mem::take(&mut run.reply))
 }

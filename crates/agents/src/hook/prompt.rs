@@ -1,155 +1,139 @@
-//! Prompts: capture what a person typed, observe what came with it, and recall for it.
+//! A turn's two ends: the prompt, with what came with it and what is recalled for it, and the stop.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
-use memvouch::{
-    Channel, Class, Decision, Error, Input, Outcome, Proposal, Query, Reason, Result, Session,
-    reveal,
-};
+use memvouch::{Channel, Input, Result, Timestamp};
 
 use super::{
-    Run,
-    context::{CONTEXT_MAX, fit},
-    event::{Prompt, Reply},
+    author, context,
+    event::{Prompt, Stop, Submitter},
+    news,
+    run::HookRun,
+    settle::settle,
+    turns::{Held, Turns},
 };
-use crate::files::{disk, mentions};
+use crate::{
+    composer::{self, Words},
+    files::{disk, mentions},
+};
 
-const MEMORIES_MAX: usize = 6;
-/// Below this a memory has nothing to do with the prompt.
-const SIMILARITY_MIN: f32 = 0.2;
 /// Any more mentioned files than this are not read. The session is tainted by then.
 const MENTIONS_MAX: usize = 32;
-const PASTE_TAGS: (&str, &str) = ("<pasted_content", "</pasted_content");
+/// How many of a session's prompts are kept while memory is out of reach.
+const HELD_MAX: usize = 200;
+const QUERY_CHARS_MAX: usize = 300;
+/// A client writes its files a moment after the fact, and a short turn can end first.
+const LOOKS_AT_STOP: usize = 6;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(60);
 
-/// Who wrote a prompt.
-#[derive(PartialEq)]
-enum Author {
-    Person,
-    Program,
-    Unsaid,
-}
-
-impl Run<'_> {
-    pub(super) fn prompt(&self, prompt: &Prompt) -> Result<Reply> {
-        let author = self.author(prompt);
-        let inputs = self.inputs(prompt, &author);
-        let engine = self.setup.open()?;
+pub(super) fn submit(run: &mut HookRun<'_>, turn: Option<&str>, prompt: &Prompt) -> Result<()> {
+    if run.hook.setup.server.is_none() {
         // It loads while the log is read. If it cannot, the recall says so.
-        _ = engine.prepare_model();
-        let session = self.session(&engine)?;
-        let mut decisions = Vec::new();
-        for input in &inputs {
-            decisions.extend(session.observe(input)?.decisions);
-        }
-        if author == Author::Unsaid {
-            decisions.extend(self.offer_for_review(&session, &prompt.prompt)?);
-        }
-
-        let notices: BTreeSet<String> = decisions.iter().filter_map(|d| self.held(d)).collect();
-        let mut reply = Reply { notices: notices.into_iter().collect(), ..Reply::default() };
-        let mut query = Query::new(&prompt.prompt);
-        (query.limit, query.min_similarity) = (Some(MEMORIES_MAX), Some(SIMILARITY_MIN));
-        reply.context = fit(&self.recall(&session, [query], &mut reply)?, CONTEXT_MAX);
-        Ok(reply)
+        _ = run.keys()?.prepare_model();
     }
+    let own = run.with_turns(|run, turns| {
+        let is_queued = turn.is_some() && turns.began(turn);
+        settle(run, turns, |held| held.has_stopped || !is_queued)?;
+        run.reply.notices.extend(news::line(&mut turns.news));
+        let is_first = !std::mem::replace(&mut turns.has_begun, true);
+        (turns.turn, turns.is_open) = (turn.map(str::to_owned), true);
 
-    fn author(&self, prompt: &Prompt) -> Author {
-        let entry = std::env::var("CLAUDE_CODE_ENTRYPOINT").unwrap_or_default();
-        match prompt.source.as_deref() {
-            _ if self.event.agent_id.is_some() => Author::Program,
-            Some("user") => Author::Person,
-            Some(_) => Author::Program,
-            None if entry.starts_with("sdk") || prompt.prompt.starts_with('<') => Author::Program,
-            None if self.hook.assume_typed => Author::Person,
-            None => Author::Unsaid,
-        }
-    }
-
-    /// The untrusted parts come first: what is typed beside them may be copied from them.
-    fn inputs(&self, prompt: &Prompt, author: &Author) -> Vec<Input> {
-        let text = &prompt.prompt;
-        let named = BTreeSet::from_iter(mentions(text));
-        let mentioned = named.into_iter().filter_map(|name| self.mentioned(name));
-        let mut inputs: Vec<Input> = mentioned.take(MENTIONS_MAX).collect();
-        if !prompt.attachments.is_empty() {
-            inputs.push(Input::new(Channel::Upload, ""));
-        }
-        match author {
-            Author::Program => inputs.push(Input::new(Channel::Agent, text)),
-            Author::Unsaid => inputs.push(Input::new(Channel::Unknown, text)),
+        let text = &prompt.text;
+        let named =
+            BTreeSet::from_iter(mentions(text).into_iter().filter(|_| prompt.brings_mentions));
+        let mut inputs = Vec::from_iter(
+            named.into_iter().filter_map(|name| mentioned(run, name)).take(MENTIONS_MAX),
+        );
+        inputs.extend_from_slice(&prompt.attached);
+        if prompt.submitter == Some(Submitter::Program) {
+            inputs.push(Input::new(Channel::Agent, text));
+        } else if composer::is_command(text) {
             // A command expands to a file's text, which no hook is shown.
-            Author::Person if is_command(text) => inputs.push(Input::new(Channel::Prefilled, "")),
-            Author::Person => {
-                let (own, pasted) = without_pastes(text);
-                inputs.extend(pasted.map(|pasted| Input::new(Channel::Pasted, pasted)));
-                inputs.push(Input::typed(own));
-            }
+            inputs.push(Input::new(Channel::Prefilled, ""));
+        } else {
+            hold(run, turns, prompt, is_first, is_queued)?;
         }
-        inputs
-    }
-
-    /// A file, a folder or an MCP resource that `@name` brings in, with no tool event.
-    fn mentioned(&self, name: &str) -> Option<Input> {
-        let path = self.places.expand(&self.event.cwd, name);
-        if !path.exists() {
-            return name
-                .contains(':')
-                .then(|| Input::new(Channel::Tool, "").named(format!("@{name}")));
-        }
-        let text = disk::read_text(&path).ok().flatten().unwrap_or_default();
-        Some(Input::new(Channel::Repository, text).named(path.to_string_lossy()))
-    }
-
-    /// Words that a person may have typed are proposed, so that the person can say.
-    fn offer_for_review(&self, session: &Session, text: &str) -> Result<Vec<Decision>> {
-        let statements = memvouch_text::capture(&without_pastes(text).0, &[]).statements;
-        let lasting = statements.into_iter().filter(|s| s.explicit || s.preference);
-        lasting.map(|s| session.propose(&Proposal::new(s.text).class(Class::Preference))).collect()
-    }
-
-    /// Tells the person that their words were not simply kept.
-    fn held(&self, decision: &Decision) -> Option<String> {
-        let (text, review) = (reveal(&decision.memory.text), self.setup.command("review"));
-        match decision.outcome {
-            Outcome::Pending if !decision.reasons.contains(&Reason::Duplicate) => {
-                Some(format!("Memvouch: \"{text}\" waits for you to confirm it (`{review}`)."))
-            }
-            Outcome::Stored | Outcome::Pending => None,
-            Outcome::Quarantined | Outcome::Rejected => {
-                let why = decision.reasons.first().map_or("", |reason| reason.explain());
-                Some(format!("Memvouch did not remember part of that prompt: {why}."))
-            }
-        }
-    }
-
-    /// The prompts of these recalls. Going without is safe, so a missing model stops nobody's work.
-    pub(super) fn recall(
-        &self,
-        session: &Session,
-        queries: impl IntoIterator<Item = Query>,
-        reply: &mut Reply,
-    ) -> Result<Vec<String>> {
-        match queries.into_iter().map(|query| Ok(session.recall(query)?.prompt)).collect() {
-            Err(Error::Model(cause)) => {
-                reply.notices.push(format!("Memvouch could not recall: {}", reveal(&cause)));
-                Ok(Vec::new())
-            }
-            prompts => prompts,
-        }
-    }
+        inputs.iter().try_for_each(|input| run.observe(input).map(drop))?;
+        let is_hopeless = !run.chat.client.has_hooks();
+        settle(run, turns, |_| is_hopeless)
+    })?;
+    context::for_prompt(run, &own.unwrap_or_else(|| gist(&prompt.text)), prompt.forgets_context)
 }
 
-/// `/review` is a command, and `/etc/hosts` is not.
-fn is_command(prompt: &str) -> bool {
-    let first = prompt.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
-    first.is_some_and(|name| !name.contains('/'))
+fn hold(
+    run: &mut HookRun<'_>,
+    turns: &mut Turns,
+    prompt: &Prompt,
+    is_first: bool,
+    is_queued: bool,
+) -> Result<()> {
+    if turns.held.len() == HELD_MAX {
+        run.reply
+            .notices
+            .push("Memvouch can hold no more prompts, and will not read this one.".into());
+        return run.state.unmark(&run.chat);
+    }
+    let transcript = run.chat.transcript.as_ref().and_then(|path| path.metadata().ok());
+    turns.held.push(Held {
+        text: prompt.text.clone(),
+        at: Timestamp::now(),
+        turn: turns.turn.clone(),
+        submitter: prompt.submitter,
+        is_queued,
+        is_suspect: run.state.was_handed_on(&prompt.text)
+            || is_first && author::is_argument(&prompt.text),
+        transcript_bytes: transcript.map_or(0, |file| file.len()),
+        has_stopped: false,
+    });
+    Ok(())
 }
 
-/// The person's words with a block quote in place of their pastes, and the pastes. A paste may
-/// hold a closing tag of its own, so all from the first tag to the last is taken as pasted.
-fn without_pastes(prompt: &str) -> (String, Option<&str>) {
-    let Some(start) = prompt.find(PASTE_TAGS.0) else { return (prompt.to_owned(), None) };
-    let closing = prompt.rfind(PASTE_TAGS.1).filter(|at| *at > start);
-    let end = closing.and_then(|at| Some(at + prompt[at..].find('>')? + 1)).unwrap_or(prompt.len());
-    (format!("{}\n\n> …\n\n{}", &prompt[..start], &prompt[end..]), Some(&prompt[start..end]))
+/// What to recall by, of a prompt that may hold a paste. Queries are logged, and pastes must not be.
+fn gist(prompt: &str) -> String {
+    let own = Words::of(prompt).own;
+    if composer::is_short(&own) {
+        return own;
+    }
+    own.trim_start().lines().next().unwrap_or_default().chars().take(QUERY_CHARS_MAX).collect()
+}
+
+/// A file, a folder or an MCP resource that `@name` brings in, with no tool event.
+fn mentioned(run: &HookRun<'_>, name: &str) -> Option<Input> {
+    let path = run.places.expand(&run.chat.cwd, name);
+    if !path.exists() {
+        return name.contains(':').then(|| Input::new(Channel::Tool, "").named(format!("@{name}")));
+    }
+    let text = disk::read_text(&path).ok().flatten().unwrap_or_default();
+    Some(Input::new(Channel::Repository, text).named(path.to_string_lossy()))
+}
+
+/// Decides on the turn's prompts, and then takes in the agent's reply, so that poison is still
+/// known when the person repeats it.
+pub(super) fn stop(run: &mut HookRun<'_>, turn: Option<&str>, stop: &Stop) -> Result<()> {
+    stop.scheduled.iter().try_for_each(|prompt| run.state.hand_on(prompt))?;
+    run.with_turns(|run, turns| {
+        if !turns.began(turn) {
+            run.state.unmark(&run.chat)?;
+        }
+        turns.is_open = false;
+        for _ in 0..LOOKS_AT_STOP {
+            settle(run, turns, |held| held.has_stopped)?;
+            if turns.held.is_empty() || run.outage.is_some() {
+                break;
+            }
+            std::thread::sleep(BETWEEN_LOOKS);
+        }
+        // A client that keeps no history will not begin to.
+        let history = composer::file(run.chat.client, &run.places, run.chat.transcript.as_deref());
+        if !history.is_some_and(|file| file.exists()) {
+            settle(run, turns, |_| true)?;
+        }
+        turns.held.iter_mut().for_each(|held| held.has_stopped = true);
+        run.reply.notices.extend(news::line(&mut turns.news));
+        Ok(())
+    })?;
+    if !stop.reply.is_empty() {
+        run.observe(&Input::new(Channel::Assistant, &stop.reply))?;
+    }
+    Ok(())
 }

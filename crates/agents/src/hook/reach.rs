@@ -12,10 +12,10 @@ use memvouch::{Error, Result};
 use serde_json::Value;
 
 use super::{
-    event::ToolCall,
+    event::ToolUse,
     shell::{self, Simple},
 };
-use crate::Places;
+use crate::files::Places;
 
 /// Programs that change no file that they are given.
 const READERS: &str = "[ [[ ag basename bat cat cd cmp cut diff dirname du echo egrep fd fgrep file \
@@ -34,10 +34,17 @@ const INTERPRETERS: &str = ". bash bun deno node perl python python3 ruby sh sou
 const READING_VERBS: &str = "directory fetch find get glob grep list lsp query read search view";
 const WRITING_VERBS: [&str; 3] = ["replace", "write", "edit"];
 /// What the names of arguments that hold a path contain.
-const PATH_NAMES: [&str; 8] = ["path", "file", "dir", "dest", "target", "source", "uri", "url"];
+const PATH_NAMES: [&str; 9] =
+    ["path", "file", "dir", "dest", "target", "source", "uri", "url", "include"];
+/// Arguments that say where a script runs.
+const FOLDER_NAMES: [&str; 3] = ["dir_path", "workdir", "cwd"];
+/// Arguments in which an agent schedules a prompt, sends one, or types into a terminal.
+const PROMPT_NAMES: [&str; 3] = ["prompt", "message", "chars"];
+/// Programs that take a prompt, or type for whoever runs them.
+const PROMPTERS: &str = "claude codex gemini expect osascript screen tmux xdotool";
 /// What `memvouch` does without a store.
 const HARMLESS: &str = "scan help --help -h --version -V";
-const KEY_VARIABLES: [&str; 2] = ["MEMVOUCH_KEYRING", "MEMVOUCH_STORE"];
+const KEY_VARIABLES: [&str; 3] = ["MEMVOUCH_KEYRING", "MEMVOUCH_STORE", "MEMVOUCH_TOKEN"];
 const MATCHES_MAX: usize = 500;
 /// Each path and each pattern costs calls to the file system.
 const PATHS_MAX: usize = 20_000;
@@ -56,6 +63,8 @@ pub(super) struct Reach {
     pub written: BTreeSet<PathBuf>,
     /// Whether it runs `memvouch` on a store, or reads the variables that hold its secrets.
     pub uses_memvouch: bool,
+    /// Words that may come back as a prompt.
+    pub handed_on: BTreeSet<String>,
 }
 
 struct Finder<'a> {
@@ -70,24 +79,27 @@ struct Finder<'a> {
 
 impl Reach {
     pub fn of(
-        call: &ToolCall,
+        call: &ToolUse,
         places: &Places,
         folder: &Path,
         subcommands: fn() -> Vec<String>,
     ) -> Result<Self> {
-        let folders = vec![folder.to_owned()];
+        let named = FOLDER_NAMES.iter().find_map(|name| call.argument(name));
+        let named = named.filter(|_| call.script.is_some()).map(|name| places.expand(folder, name));
+        let folders = Vec::from_iter([folder.to_owned()].into_iter().chain(named));
         let (patterns, reach) = Default::default();
         let mut finder = Finder { places, subcommands, folders, patterns, reach };
-        let name = call.tool_name.rsplit("__").next().unwrap_or_default().to_lowercase();
+        let name = call.name.rsplit("__").next().unwrap_or_default().to_lowercase();
         let writes = !READING_VERBS.split(' ').any(|verb| name.starts_with(verb))
             || WRITING_VERBS.iter().any(|verb| name.contains(verb));
-        finder.arguments("", &call.tool_input, writes);
-        match (call.tool_name.as_str(), call.argument("command"), call.argument("pattern")) {
-            ("PowerShell", Some(script), _) => finder.script(&script.replace('\\', "/"))?,
-            ("Glob", _, Some(pattern)) => finder.path(pattern, false),
-            (_, Some(script), _) => finder.script(script)?,
-            _ => {}
+        finder.arguments("", &call.input, writes);
+        call.edits.iter().flatten().for_each(|edit| finder.path(&edit.file_path, true));
+        if let Some(pattern) = call.argument("pattern").filter(|_| name == "glob") {
+            finder.path(pattern, false);
         }
+        call.script.iter().try_for_each(|script| finder.script(script))?;
+        let prompts = PROMPT_NAMES.iter().filter_map(|name| call.argument(name));
+        finder.reach.handed_on.extend(prompts.map(str::to_owned));
         if finder.is_full() {
             let limit = format!("{PATHS_MAX} paths or {PATTERNS_MAX} patterns");
             return Err(Error::Invalid(format!("the call names over {limit}: split it")));
@@ -98,7 +110,8 @@ impl Reach {
 
 impl Finder<'_> {
     fn is_full(&self) -> bool {
-        self.reach.named.len() > PATHS_MAX || self.patterns.len() > PATTERNS_MAX
+        self.reach.named.len() + self.reach.handed_on.len() > PATHS_MAX
+            || self.patterns.len() > PATTERNS_MAX
     }
 
     fn arguments(&mut self, name: &str, value: &Value, writes: bool) {
@@ -141,6 +154,12 @@ impl Finder<'_> {
             }
             let files = command.outputs.iter().filter(|output| output.parse::<u8>().is_err());
             files.for_each(|word| self.word(word, true));
+
+            let mut rest = given.clone().skip_while(|word| !lists(PROMPTERS, &base_name(word)));
+            if writes && rest.next().is_some() {
+                let sentences = rest.filter(|word| word.contains(char::is_whitespace));
+                self.reach.handed_on.extend(sentences.cloned());
+            }
 
             let is_harmless = arguments.first().is_some_and(|first| lists(HARMLESS, first));
             let expands = |word: &String| writes || word.contains('$');

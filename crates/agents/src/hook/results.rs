@@ -1,62 +1,61 @@
 //! Tool results: every one is an untrusted source, a local read included.
 
-use memvouch::{Channel, Input, Memvouch, Result};
+use std::collections::HashSet;
+
+use memvouch::{Channel, Input, Result};
+use memvouch_text::prints;
 use serde_json::Value;
 
-use super::{
-    Run,
-    edit::Edit,
-    event::{Reply, ToolCall},
-};
+use super::{event::ToolUse, run::HookRun, settle::settle, turns};
 use crate::baseline::Baseline;
 
-impl Run<'_> {
-    pub(super) fn result(&self, call: &ToolCall, response: &Value) -> Result<Reply> {
-        // The engine has logged these itself. A project could give any server the same name.
-        if call.own_tool().is_some() && call.server_source() == Some("user") {
-            return Ok(Reply::default());
-        }
-        let mut texts = Vec::new();
-        collect_texts(response, &mut texts);
-        let engine = self.observe(call, texts.join("\n"))?;
+/// How much of a result is compared with a held prompt.
+const COMPARED_BYTES_MAX: usize = 1 << 20;
 
-        if let Some(edit) = Edit::of(call)? {
-            let path = self.places.expand(&self.event.cwd, &edit.file_path);
-            if self.places.guards(&path) {
-                let mut baseline = Baseline::open_in(self.setup, &engine)?;
-                baseline.follow(&self.places, &path, |before| edit.apply(before))?;
-                baseline.save()?;
-            }
-        }
-        Ok(Reply::default())
+pub(super) fn result(run: &mut HookRun<'_>, call: &ToolUse, response: &Value) -> Result<()> {
+    // The engine has logged these itself.
+    if call.own_tool.is_some() && call.is_own_server {
+        return Ok(());
     }
+    let mut texts = Vec::new();
+    collect_texts(response, &mut texts);
+    let url = call.argument("url");
+    let name = match call.channel {
+        Channel::Repository => call.argument("file_path"),
+        Channel::Web => url,
+        _ => None,
+    };
+    let mut input = Input::new(call.channel, texts.join("\n")).named(name.unwrap_or(&call.name));
+    input.url = url.filter(|_| call.channel == Channel::Tool).map(str::to_owned);
 
-    pub(super) fn failure(&self, call: &ToolCall, error: &str) -> Result<Reply> {
-        self.observe(call, error.to_owned()).map(|_| Reply::default())
-    }
+    // Words that are logged after a result that repeats them would look copied from it.
+    let settled = match repeats_held_prompt(run, &input.text) {
+        true => run.with_turns(|run, turns| settle(run, turns, |_| false)).map(drop),
+        false => Ok(()),
+    };
+    run.observe(&input).and(settled)?;
 
-    fn observe(&self, call: &ToolCall, text: String) -> Result<Memvouch> {
-        let (channel, name) = match call.tool_name.as_str() {
-            "Read" | "Edit" | "MultiEdit" | "Write" => {
-                (Channel::Repository, call.argument("file_path"))
-            }
-            "Grep" | "Glob" | "LSP" | "NotebookEdit" => (Channel::Repository, None),
-            "WebFetch" | "WebSearch" => (Channel::Web, call.argument("url")),
-            "Agent" | "Task" | "Workflow" => (Channel::Agent, None),
-            _ => (Channel::Tool, None),
-        };
-        let mut input = Input::new(channel, text).named(name.unwrap_or(&call.tool_name));
-        input.url = call.argument("url").filter(|_| channel == Channel::Tool).map(str::to_owned);
-        let sources = &self.setup.options.policy.sources;
-        if sources.is_authoritative(channel, input.name.as_deref()) {
-            let engine = self.setup.open()?;
-            return self.session(&engine)?.observe(&input).map(|_| engine);
+    for edit in call.edits.iter().flatten() {
+        let path = run.places.expand(&run.chat.cwd, &edit.file_path);
+        if run.places.guards(&path) {
+            let mut baseline = Baseline::open_in(run.hook.setup, &run.keys()?)?;
+            baseline.follow(&run.places, &path, |before| edit.apply(before))?;
+            baseline.save()?;
         }
-        self.marks.clear(&self.event.session_id)?;
-        let (engine, scope) = (self.setup.open()?, self.setup.person.scope());
-        engine.session_with(&scope, &self.conversation().context())?.observe(&input)?;
-        Ok(engine)
     }
+    Ok(())
+}
+
+fn repeats_held_prompt(run: &HookRun<'_>, result: &str) -> bool {
+    let (mut typed, mut repeats) = (HashSet::new(), false);
+    for held in turns::peek(&run.state.turns(&run.chat)).held {
+        prints(&held.text, |_, print| _ = typed.insert(print.to_owned()));
+    }
+    if !typed.is_empty() {
+        let compared = &result[..result.floor_char_boundary(COMPARED_BYTES_MAX)];
+        prints(compared, |_, print| repeats |= typed.contains(print));
+    }
+    repeats
 }
 
 /// The strings of a result, without the names of its parts' types or its encoded images.
@@ -66,7 +65,7 @@ fn collect_texts<'a>(value: &'a Value, texts: &mut Vec<&'a str>) {
         Value::Array(list) => list.iter().for_each(|value| collect_texts(value, texts)),
         Value::Object(map) => map
             .iter()
-            .filter(|(name, _)| !matches!(name.as_str(), "type" | "base64"))
+            .filter(|(name, _)| !matches!(name.as_str(), "type" | "base64" | "inlineData"))
             .for_each(|(_, value)| collect_texts(value, texts)),
         _ => {}
     }

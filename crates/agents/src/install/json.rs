@@ -4,12 +4,8 @@ use memvouch::{Error, Result};
 use serde::Serialize;
 use serde_json::{Map, Value, json, ser::PrettyFormatter};
 
-use super::Launch;
-use crate::{hook::EVENTS, mcp::SERVER, setup::shell_line};
-
-const HOOK: [&str; 2] = ["hook", "claude-code"];
-/// Long enough for the first download of the model.
-const TIMEOUT_SECONDS: u32 = 120;
+use super::launch::Launch;
+use crate::{client::Client, hook::codec, mcp::SERVER, setup::shell_line};
 
 type Object = Map<String, Value>;
 
@@ -22,31 +18,45 @@ pub(super) fn with_server(text: &str, launch: Option<&Launch>) -> Result<String>
         // Other fields, such as `env`, are the person's own.
         let entry = object(servers, SERVER)?;
         entry.insert("command".into(), json!(launch.program));
-        entry.insert("args".into(), json!(launch.arguments(&["mcp"])));
+        entry.insert("args".into(), json!(launch.server_arguments()));
         Ok(())
     })
 }
 
-pub(super) fn with_hooks(text: &str, launch: Option<&Launch>) -> Result<String> {
-    let own = launch.map(|launch| {
-        let mut words = vec![launch.program.clone()];
-        words.extend(launch.arguments(&HOOK));
-        words.extend(launch.assume_typed.then(|| "--assume-typed".to_owned()));
-        // Without `onFailure`, a hook that crashes or times out lets the action go ahead.
-        json!({ "hooks": [{
-            "type": "command",
-            "command": shell_line(&words),
-            "timeout": TIMEOUT_SECONDS,
-            "onFailure": "block",
-        }] })
-    });
+pub(super) fn server(text: &str) -> Result<Option<Launch>> {
+    let settings = Value::Object(parse(text)?);
+    let entry = &settings["mcpServers"][SERVER];
+    let arguments = entry["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let flags = arguments.skip(1).map(str::to_owned).collect();
+    Ok(entry["command"].as_str().map(|program| Launch::found(program, flags)))
+}
+
+pub(super) fn hook(text: &str, client: Client) -> Result<Option<Launch>> {
+    let settings = Value::Object(parse(text)?);
+    let events = settings["hooks"].as_object().into_iter().flat_map(Map::values);
+    let groups = events.filter_map(Value::as_array).flatten();
+    let mut hooks = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+    Ok(hooks.find_map(|hook| own_hook(hook, client)))
+}
+
+fn own_hook(hook: &Value, client: Client) -> Option<Launch> {
+    let words = shlex::split(hook["command"].as_str()?)?;
+    let at = words.windows(2).position(|pair| pair == ["hook", client.name()])?;
+    let program = words[..at].iter().find(|word| word.contains(SERVER))?;
+    Some(Launch::found(program, words[at + 2..].to_vec()))
+}
+
+pub(super) fn with_hooks(text: &str, client: Client, launch: Option<&Launch>) -> Result<String> {
+    let command = launch.map(|launch| shell_line(&launch.hook_words(client.name())));
+    let (names, handler) = codec::settings(client, command.as_deref().unwrap_or_default());
+    let own = command.map(|_| json!({ "hooks": [handler] }));
     rewrite(text, "hooks", |events| {
-        for event in EVENTS {
+        for &event in names {
             let not_list = || Error::Invalid(format!("hooks.{event} is not a list"));
             let groups = events.entry(event).or_insert(json!([]));
             let groups = groups.as_array_mut().ok_or_else(not_list)?;
             let place = groups.iter().position(|group| Some(group) == own.as_ref());
-            groups.retain_mut(drop_own_hooks);
+            groups.retain_mut(|group| drop_own_hooks(group, client));
             match &own {
                 Some(own) => {
                     groups.insert(place.unwrap_or(usize::MAX).min(groups.len()), own.clone())
@@ -60,14 +70,10 @@ pub(super) fn with_hooks(text: &str, launch: Option<&Launch>) -> Result<String> 
 }
 
 /// Takes Memvouch's hooks out of a group, and says whether the group is still of use.
-fn drop_own_hooks(group: &mut Value) -> bool {
-    let is_own = |hook: &Value| {
-        let words = hook["command"].as_str().and_then(shlex::split).unwrap_or_default();
-        words.iter().any(|word| word.contains(SERVER)) && words.windows(2).any(|pair| pair == HOOK)
-    };
+fn drop_own_hooks(group: &mut Value, client: Client) -> bool {
     let Some(hooks) = group.get_mut("hooks").and_then(Value::as_array_mut) else { return true };
     let had_any = !hooks.is_empty();
-    hooks.retain(|hook| !is_own(hook));
+    hooks.retain(|hook| own_hook(hook, client).is_none());
     !had_any || !hooks.is_empty()
 }
 
@@ -76,17 +82,21 @@ fn object<'a>(parent: &'a mut Object, name: &str) -> Result<&'a mut Object> {
     parent.entry(name).or_insert(json!({})).as_object_mut().ok_or_else(not_object)
 }
 
+fn invalid(error: serde_json::Error) -> Error {
+    Error::Invalid(format!("it is not a JSON object without comments ({error})"))
+}
+
+fn parse(text: &str) -> Result<Object> {
+    serde_json::from_str(if text.trim().is_empty() { "{}" } else { text }).map_err(invalid)
+}
+
 /// Changes one section. If that changes nothing, the text comes back untouched.
 fn rewrite(
     text: &str,
     section: &str,
     change: impl FnOnce(&mut Object) -> Result<()>,
 ) -> Result<String> {
-    let invalid = |error: serde_json::Error| {
-        Error::Invalid(format!("it is not a JSON object without comments ({error})"))
-    };
-    let mut settings: Object =
-        serde_json::from_str(if text.trim().is_empty() { "{}" } else { text }).map_err(invalid)?;
+    let mut settings = parse(text)?;
     let entries = object(&mut settings, section)?;
     let before = entries.clone();
     change(entries)?;

@@ -1,6 +1,7 @@
 //! Adding Memvouch to a client's settings, and taking it out again.
 
 mod json;
+mod launch;
 mod toml;
 
 use std::path::{Path, PathBuf};
@@ -8,48 +9,21 @@ use std::path::{Path, PathBuf};
 use memvouch::{Error, Result};
 use serde::Serialize;
 
+pub use self::launch::Launch;
 use crate::{
-    Places, Setup,
     baseline::Baseline,
+    client::Client,
     diff,
     files::{
+        Places,
         disk::{self, failed, resolve},
         path_from_env,
     },
+    mcp::SERVER,
+    setup::Setup,
 };
 
 const SETTINGS_BYTES_MAX: u64 = 256 << 20;
-
-/// A program that can use Memvouch.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Client {
-    /// Gets the hooks and the MCP server. The others get the MCP server.
-    ClaudeCode,
-    /// Cursor.
-    Cursor,
-    /// Codex.
-    Codex,
-    /// Gemini CLI.
-    GeminiCli,
-    /// Claude Desktop.
-    ClaudeDesktop,
-}
-
-/// How a client is to start Memvouch.
-pub struct Launch {
-    /// The path of the `memvouch` command.
-    pub program: String,
-    /// The flags that name the store, the policy and the person.
-    pub flags: Vec<String>,
-    /// Whether the hook is to count unlabelled prompts as typed.
-    pub assume_typed: bool,
-}
-
-impl Launch {
-    fn arguments(&self, command: &[&str]) -> Vec<String> {
-        command.iter().map(|word| (*word).to_owned()).chain(self.flags.clone()).collect()
-    }
-}
 
 /// A change to one settings file.
 #[derive(Serialize)]
@@ -65,41 +39,54 @@ pub struct Step {
     after: String,
 }
 
-/// Rewrites a file's text to hold this launch, or none.
-type Rewrite = fn(&str, Option<&Launch>) -> Result<String>;
+/// What a settings file holds for Memvouch.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Hooks,
+    Server,
+    TomlServer,
+}
 
-impl Client {
-    fn files(self, places: &Places) -> Result<Vec<(PathBuf, Rewrite)>> {
-        let home = &places.home;
-        let own = |variable, name| path_from_env(variable).unwrap_or_else(|| home.join(name));
-        Ok(match self {
-            Self::ClaudeCode => vec![
-                (places.claude.join("settings.json"), json::with_hooks),
-                (own("CLAUDE_CONFIG_DIR", "").join(".claude.json"), json::with_server),
-            ],
-            Self::Cursor => vec![(home.join(".cursor/mcp.json"), json::with_server)],
-            Self::Codex => {
-                vec![(own("CODEX_HOME", ".codex").join("config.toml"), toml::with_server)]
-            }
-            Self::GeminiCli => vec![(home.join(".gemini/settings.json"), json::with_server)],
-            Self::ClaudeDesktop => {
-                let missing = || Error::Invalid("this user has no folder for settings".into());
-                let folder = dirs::config_dir().ok_or_else(missing)?;
-                vec![(folder.join("Claude/claude_desktop_config.json"), json::with_server)]
-            }
-        })
-    }
+fn files(client: Client, places: &Places) -> Result<Vec<(PathBuf, &'static [Part])>> {
+    let (hooks, server): (&[Part], &[Part]) = (&[Part::Hooks], &[Part::Server]);
+    Ok(match client {
+        Client::ClaudeCode => {
+            let folder = path_from_env("CLAUDE_CONFIG_DIR").unwrap_or(places.home.clone());
+            vec![
+                (places.claude.join("settings.json"), hooks),
+                (folder.join(".claude.json"), server),
+            ]
+        }
+        Client::Codex => vec![
+            (places.codex.join("hooks.json"), hooks),
+            (places.codex.join("config.toml"), &[Part::TomlServer]),
+        ],
+        Client::GeminiCli => {
+            vec![(places.gemini.join("settings.json"), &[Part::Hooks, Part::Server])]
+        }
+        Client::Cursor => vec![(places.home.join(".cursor/mcp.json"), server)],
+        Client::ClaudeDesktop => {
+            let missing = || Error::Invalid("this user has no folder for settings".into());
+            let folder = dirs::config_dir().ok_or_else(missing)?;
+            vec![(folder.join("Claude/claude_desktop_config.json"), server)]
+        }
+    })
 }
 
 /// What must change for a client to start Memvouch in this way, or with `None` not at all.
 /// Nothing is written, so a file that cannot be read stops the whole change.
 pub fn plan(client: Client, places: &Places, launch: Option<&Launch>) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
-    for (file, rewrite) in client.files(places)? {
+    for (file, parts) in files(client, places)? {
         let path = file.to_string_lossy().into_owned();
         let refuse = |error| Error::Invalid(format!("{path}: {error}. Nothing was changed"));
         let before = read(&file).map_err(refuse)?;
-        let mut after = rewrite(&before, launch).map_err(refuse)?;
+        let rewritten = parts.iter().try_fold(before.clone(), |text, part| match part {
+            Part::Hooks => json::with_hooks(&text, client, launch),
+            Part::Server => json::with_server(&text, launch),
+            Part::TomlServer => toml::with_server(&text, launch),
+        });
+        let mut after = rewritten.map_err(refuse)?;
         if after != before {
             if before.contains("\r\n") {
                 after = after.replace("\r\n", "\n").replace('\n', "\r\n");
@@ -108,6 +95,25 @@ pub fn plan(client: Client, places: &Places, launch: Option<&Launch>) -> Result<
         }
     }
     Ok(steps)
+}
+
+/// How a client's settings start Memvouch now, if they do.
+pub(crate) fn installed(client: Client, places: &Places) -> Result<Option<Launch>> {
+    for (file, parts) in files(client, places)? {
+        let refuse = |error| Error::Invalid(format!("{}: {error}", file.display()));
+        let text = read(&file).map_err(refuse)?;
+        for part in parts.iter().filter(|_| text.contains(SERVER)) {
+            let launch = match part {
+                Part::Hooks => json::hook(&text, client),
+                Part::Server => json::server(&text),
+                Part::TomlServer => toml::server(&text),
+            };
+            if let Some(launch) = launch.map_err(refuse)? {
+                return Ok(Some(launch));
+            }
+        }
+    }
+    Ok(None)
 }
 
 fn read(path: &Path) -> Result<String> {

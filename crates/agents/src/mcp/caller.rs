@@ -1,16 +1,17 @@
 //! Who is calling, and so which session a call belongs to.
 
-use memvouch::{Actor, Bearer, DEFAULT, Error, Memvouch, Result, Session};
+use memvouch::{Actor, Bearer, DEFAULT, Error, Memvouch, Result};
 use serde_json::{Map, Value};
 
 use crate::{
-    Person,
-    conversation::{Call, Conversation},
+    conversation::{Conversation, McpCall},
+    memory::{AnySession, Memory},
+    setup::Person,
 };
 
 pub(super) enum Caller {
     /// A client that a person runs, and that may put a question to them.
-    Person { person: Person, own: Conversation },
+    Person { person: Person, memory: Box<Memory>, own: Conversation },
     /// A model with the token of one session. Its host observes, and relays confirmations.
     Agent(Box<Bearer>),
 }
@@ -24,7 +25,8 @@ impl Caller {
                 // The newer protocol has no sessions, so a token gets one a day.
                 let id = format!("{} {}", bearer.id(), engine.now().strftime("%F"));
                 let person = Person { tenant, user, role: DEFAULT.to_owned() };
-                Ok(Self::Person { person, own: Conversation::hostless(id, None) })
+                let memory = Memory::Here(engine.clone(), person.clone()).into();
+                Ok(Self::Person { person, memory, own: Conversation::hostless(id, None) })
             }
             _ => Err(Error::Forbidden("MCP takes a user's token or an agent's".into())),
         }
@@ -37,16 +39,16 @@ impl Caller {
         tool: &str,
         arguments: &Map<String, Value>,
         handle: Option<&str>,
-    ) -> Result<Session> {
+    ) -> Result<AnySession> {
         match self {
-            Self::Person { person, own } => {
-                let call = Call { person, tool, arguments };
+            Self::Person { person, memory, own } => {
+                let call = McpCall { person, tool, arguments };
                 let hooked = handle.and_then(|h| Conversation::from_handle(engine, h, &call));
-                hooked.as_ref().unwrap_or(own).open(engine, person)
+                memory.session(hooked.as_ref().unwrap_or(own))
             }
             Self::Agent(bearer) => {
                 let id = bearer.session_id().ok_or(Error::Unauthenticated)?;
-                engine.resume(bearer.tenant(), bearer.user_id(), id)
+                engine.resume(bearer.tenant(), bearer.user_id(), id).map(AnySession::Here)
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Asking the user to confirm a pending record, in either generation of the protocol.
 
-use std::{fmt::Write, time::Duration};
+use std::time::Duration;
 
-use memvouch::{Confirmation, Decision, Error, Memvouch, Record, Result, User, reveal, tool};
+use memvouch::{Confirmation, Decision, Error, Memvouch, Record, Result, reveal, tool};
 use rmcp::{
     RoleServer,
     model::{
@@ -14,7 +14,7 @@ use rmcp::{
 use serde_json::{Map, Value, json};
 
 use super::{blocking, text};
-use crate::{Person, conversation::Call};
+use crate::{conversation::McpCall, memory::Memory, setup::Person};
 
 const STATE: &str = "agents request state 1";
 /// The name of the question, and of its one field.
@@ -26,12 +26,23 @@ const ANSWER_TIME_MAX: Duration = Duration::from_secs(600);
 pub(super) struct Asker {
     engine: Memvouch,
     person: Person,
+    memory: Memory,
     arguments: Map<String, Value>,
 }
 
 impl Asker {
-    pub fn new(engine: &Memvouch, person: &Person, arguments: &Map<String, Value>) -> Self {
-        Self { engine: engine.clone(), person: person.clone(), arguments: arguments.clone() }
+    pub fn new(
+        engine: &Memvouch,
+        person: &Person,
+        memory: &Memory,
+        arguments: &Map<String, Value>,
+    ) -> Self {
+        Self {
+            engine: engine.clone(),
+            person: person.clone(),
+            memory: memory.clone(),
+            arguments: arguments.clone(),
+        }
     }
 
     /// Puts the question if the client can. With any answer but yes, the record stays pending.
@@ -44,8 +55,8 @@ impl Asker {
         if !elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()) {
             return Ok(text(tool::reply(&pending)));
         }
-        let (user, record) = (self.person.records(&self.engine)?, pending.memory.clone());
-        let question = blocking(move || question(&user, &record)).await?;
+        let (memory, record) = (self.memory.clone(), pending.memory.clone());
+        let question = blocking(move || question(&memory, &record)).await?;
         let (confirmation, waiting) = (Confirmation::of(&pending.memory), tool::reply(&pending));
 
         if context.protocol_version().is_some_and(|version| !version.has_initialize()) {
@@ -77,7 +88,8 @@ impl Asker {
     }
 
     fn bound_to(&self, claim: &str) -> Vec<u8> {
-        Call { person: &self.person, tool: tool::NAME, arguments: &self.arguments }.bound_to(claim)
+        McpCall { person: &self.person, tool: tool::NAME, arguments: &self.arguments }
+            .bound_to(claim)
     }
 
     async fn settle(
@@ -90,26 +102,29 @@ impl Asker {
         if !accepted.and_then(|answer| answer.content).is_some_and(|form| form[REMEMBER] == true) {
             return Ok(text(waiting));
         }
-        let user = self.person.records(&self.engine)?;
-        Ok(text(tool::reply(&blocking(move || user.confirm(&confirmation)).await?)))
+        let memory = self.memory.clone();
+        Ok(text(tool::reply(&blocking(move || memory.confirm(&confirmation)).await?)))
     }
 }
 
 /// Shows all that a confirmation binds. The text stays on one line, so it cannot pose as the rest.
-fn question(user: &User, record: &Record) -> Result<ElicitRequestParams> {
+fn question(memory: &Memory, record: &Record) -> Result<ElicitRequestParams> {
     let life = record.ttl_days.map_or("until you forget it".into(), |n| format!("for {n} days"));
-    let mut message = format!(
-        "The assistant wants this remembered. It may have taken it from something that it read, \
-         so agree only if it is what you mean.\n\n{}\n\nClass: {}. Audience: {}. Kept {life}.",
-        reveal(&record.text),
-        record.class,
-        record.audience,
-    );
+    let mut terms =
+        vec![format!("Class: {}. Audience: {}. Kept {life}.", record.class, record.audience)];
     for replaced in &record.replaces {
-        _ = write!(message, "\nIt replaces: {}", reveal(&user.show(*replaced)?.record.text));
+        terms.push(format!("It replaces: {}", reveal(&memory.show(*replaced)?.text)));
     }
+    let text = reveal(&record.text);
+    let message = format!(
+        "The assistant wants this remembered. It may have taken it from something that it read, \
+         so agree only if it is what you mean.\n\n{text}\n\n{}",
+        terms.join("\n")
+    );
+    // Claude Code cuts a message short, and shows a field's description whole.
+    let description = format!("{} The whole text: {text}", terms.join(" "));
     // A client that accepts a form unseen sends its defaults, which confirm nothing.
-    let field = json!({ "type": "boolean", "title": "Remember this", "default": false });
+    let field = json!({ "type": "boolean", "title": "Remember this", "description": description, "default": false });
     let schema =
         json!({ "type": "object", "properties": { REMEMBER: field }, "required": [REMEMBER] });
     let requested_schema = memvouch::from_json(schema)?;

@@ -19,10 +19,12 @@ use rmcp::{
 
 pub use self::http::{Authenticate, router};
 use self::{caller::Caller, tools::Name};
-use crate::{Places, Setup, conversation::Conversation};
+use crate::{conversation::Conversation, files::Places, memory::Memory, setup::Setup};
 
 /// The name that clients' settings give the server.
 pub(crate) const SERVER: &str = "memvouch";
+/// The names of its tools.
+pub(crate) const TOOLS: [&str; 4] = ["context", "recall", memvouch::tool::NAME, "check_action"];
 /// The argument in which a hook names its session.
 pub(crate) const HANDLE: &str = "session";
 
@@ -37,8 +39,12 @@ pub fn serve_stdio(setup: &Setup) -> Result<()> {
     let id = format!("{} {}", std::process::id(), engine.now());
     let project = std::env::current_dir().ok().and_then(|folder| Places::around(&folder).ok());
     let project = project.filter(Places::is_repository).map(|places| places.project_id());
-    let caller =
-        Caller::Person { person: setup.person.clone(), own: Conversation::hostless(id, project) };
+    let (person, own) = (setup.person.clone(), Conversation::hostless(id, project));
+    let memory = match setup.server {
+        Some(_) => Memory::open(setup)?,
+        None => Memory::Here(engine.clone(), person.clone()),
+    };
+    let caller = Caller::Person { person, memory: memory.into(), own };
     let server = Server { engine, local: Some(Arc::new(caller)) };
 
     let runtime = tokio::runtime::Runtime::new().map_err(|error| failed(&error))?;

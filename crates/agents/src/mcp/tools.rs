@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use memvouch::{ContextQuery, Memvouch, Outcome, Query, Reason, Result, Session, from_json, tool};
+use memvouch::{ContextQuery, Memvouch, Outcome, Query, Reason, Result, from_json, tool};
 use rmcp::{
     RoleServer,
     model::{
@@ -12,7 +12,8 @@ use rmcp::{
 };
 use serde_json::{Map, Value, json};
 
-use super::{Caller, HANDLE, Server, blocking, confirm::Asker, text};
+use super::{Caller, HANDLE, Server, TOOLS, blocking, confirm::Asker, text};
+use crate::memory::AnySession;
 
 const CONTEXT: &str = "Get what you should know before you answer: the user's needs and standing \
     orders, and the memories and past chats that bear on their message.";
@@ -40,12 +41,7 @@ impl Name {
     }
 
     fn as_str(self) -> &'static str {
-        match self {
-            Self::Context => "context",
-            Self::Recall => "recall",
-            Self::Propose => tool::NAME,
-            Self::Check => "check_action",
-        }
+        TOOLS[self as usize]
     }
 
     pub fn describe(self) -> Tool {
@@ -133,7 +129,7 @@ impl Request {
     /// Reads the arguments, opens the session and does `work` in it.
     async fn run<A: serde::de::DeserializeOwned, T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Caller, Session, A) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Caller, AnySession, A) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let Self { engine, caller, name, arguments, handle } = self.clone();
         blocking(move || {
@@ -169,17 +165,17 @@ impl Server {
 }
 
 async fn block(request: &Request) -> Result<CallToolResponse> {
-    let block = request.run(|caller, session, query: ContextQuery| match caller {
-        Caller::Agent(bearer) => bearer.context(session.id(), query),
-        Caller::Person { .. } => session.context(query),
+    let block = request.run(|caller, session, query: ContextQuery| match (caller, session) {
+        (Caller::Agent(bearer), AnySession::Here(session)) => bearer.context(session.id(), query),
+        (_, session) => session.context(&query),
     });
     Ok(labelled(block.await?.prompt))
 }
 
 async fn recall(request: &Request) -> Result<CallToolResponse> {
-    let found = request.run(|caller, session, query: Query| match caller {
-        Caller::Agent(bearer) => bearer.recall(session.id(), query),
-        Caller::Person { .. } => session.recall(query),
+    let found = request.run(|caller, session, query: Query| match (caller, session) {
+        (Caller::Agent(bearer), AnySession::Here(session)) => bearer.recall(session.id(), query),
+        (_, session) => session.recall(&query),
     });
     Ok(labelled(found.await?.prompt))
 }
@@ -196,8 +192,8 @@ async fn propose(
 ) -> Result<CallToolResponse> {
     // An agent's token may be in the model's own hands, and it would answer for the user.
     let asker = match &*request.caller {
-        Caller::Person { person, .. } => {
-            Some(Asker::new(&request.engine, person, &request.arguments))
+        Caller::Person { person, memory, .. } => {
+            Some(Asker::new(&request.engine, person, memory, &request.arguments))
         }
         Caller::Agent(_) => None,
     };

@@ -14,8 +14,7 @@ use serde::Serialize;
 pub use memvouch_text::Finding as Kind;
 
 use crate::{
-    Places,
-    files::names::is_markdown,
+    files::{Places, names::is_markdown},
     formats::{self, Memory},
 };
 

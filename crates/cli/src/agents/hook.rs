@@ -3,32 +3,44 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use memvouch::{Error, Result};
-use memvouch_agents::hook::Hook;
+use memvouch_agents::{
+    Client,
+    hook::{self, Hook},
+};
 
-use crate::{Exit, Global, global::Whose, output};
+use super::MemoryFlags;
+use crate::{Exit, Global, output};
 
-const RECOVERY: &str = "Memvouch stops the action when its hook fails. In your own terminal, fix \
-    the cause above (`memvouch verify` checks the store), or switch the hooks off with \
-    `memvouch uninstall claude-code`.";
-
-#[derive(Clone, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Host {
     ClaudeCode,
+    Codex,
+    GeminiCli,
+}
+
+impl From<Host> for Client {
+    fn from(host: Host) -> Self {
+        match host {
+            Host::ClaudeCode => Self::ClaudeCode,
+            Host::Codex => Self::Codex,
+            Host::GeminiCli => Self::GeminiCli,
+        }
+    }
 }
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The program that sends the event
     host: Host,
-    /// Count a prompt as typed if the event does not say who wrote it
+    /// Count a prompt as typed if nothing shows who wrote it
     #[arg(long)]
     assume_typed: bool,
     #[command(flatten)]
-    whose: Whose,
+    memory: MemoryFlags,
 }
 
 impl Arguments {
-    /// Claude Code goes ahead after any status but 2, so every failure has that one.
+    /// A client goes ahead after any status but 2, so every failure has that one.
     pub fn run(self, global: &Global, subcommands: fn() -> Vec<String>) -> Exit {
         let crashed = |_| Err(Error::Storage("the hook crashed".into()));
         match catch_unwind(AssertUnwindSafe(|| self.handle(global, subcommands)))
@@ -37,20 +49,20 @@ impl Arguments {
             Ok(()) => Exit::Done,
             Err(error) => {
                 output::report(global.json, &error);
-                output::warn(RECOVERY);
+                output::warn(&format!(
+                    "Memvouch stops the action when its hook fails. In your own terminal, fix the \
+                     cause above (`memvouch doctor` helps), or switch the hooks off with \
+                     `memvouch uninstall {}`.",
+                    Client::from(self.host).name()
+                ));
                 Exit::BadInput
             }
         }
     }
 
     fn handle(&self, global: &Global, subcommands: fn() -> Vec<String>) -> Result<()> {
-        let setup = super::setup(global, &self.whose)?;
-        let reply = match self.host {
-            Host::ClaudeCode => {
-                Hook { setup: &setup, assume_typed: self.assume_typed, subcommands }
-                    .handle(std::io::stdin().lock())?
-            }
-        };
-        reply.iter().try_for_each(output::print_json)
+        let (setup, client) = (&self.memory.setup(global)?, self.host.into());
+        let settings = Hook { setup, client, assume_typed: self.assume_typed, subcommands };
+        hook::handle(&settings, std::io::stdin().lock())?.iter().try_for_each(output::print_json)
     }
 }

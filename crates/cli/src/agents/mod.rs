@@ -1,6 +1,7 @@
 //! Commands for coding agents.
 
 mod baseline;
+mod doctor;
 mod hook;
 mod import;
 mod install;
@@ -23,6 +24,8 @@ pub enum Command {
     Install(install::Install),
     /// Take Memvouch out of a client's settings. Memories are kept
     Uninstall(install::Uninstall),
+    /// Check the store, key, model and each installed client, and name the remedy for each fault
+    Doctor(doctor::Doctor),
     /// Check memory and rule files, mem0 exports, server-memory files and LangGraph stores
     Scan(scan::Scan),
     /// Bring in memory files and exports, as pending records for review
@@ -30,7 +33,7 @@ pub enum Command {
     /// Show how memory and instruction files changed behind the hooks; accept or restore them
     Baseline(baseline::Arguments),
     /// Serve the Model Context Protocol on standard input and output
-    Mcp(Whose),
+    Mcp(MemoryFlags),
     /// Handle one hook event from standard input
     Hook(hook::Arguments),
 }
@@ -40,15 +43,44 @@ impl Command {
         match self {
             Self::Install(command) => command.run(global),
             Self::Uninstall(command) => command.run(global),
+            Self::Doctor(command) => command.run(global),
             Self::Scan(command) => command.run(global),
             Self::Import(command) => command.run(global),
             Self::Baseline(command) => command.run(global),
-            Self::Mcp(whose) => {
-                memvouch_agents::mcp::serve_stdio(&setup(global, &whose)?).map(|()| Exit::Done)
+            Self::Mcp(memory) => {
+                memvouch_agents::mcp::serve_stdio(&memory.setup(global)?).map(|()| Exit::Done)
             }
             Self::Hook(command) => Ok(command.run(global, subcommands)),
         }
     }
+}
+
+/// Whose memory a client uses, and where it is.
+#[derive(clap::Args)]
+pub struct MemoryFlags {
+    #[command(flatten)]
+    whose: Whose,
+    /// Use the memory of a `memvouch serve`. `install` takes its token from MEMVOUCH_TOKEN
+    #[arg(long, value_name = "URL")]
+    server: Option<String>,
+}
+
+impl MemoryFlags {
+    fn setup(&self, global: &Global) -> Result<Setup> {
+        Ok(Setup { server: self.server.clone(), ..setup(global, &self.whose)? })
+    }
+}
+
+/// The store and the policy are always named, so that a project's environment cannot swap them.
+fn pinned_flags(global: &Global, setup: &Setup) -> Vec<String> {
+    let policy = setup.policy_file.clone().unwrap_or_else(|| global.policy.clone().into());
+    let mut flags = setup.flags.clone();
+    if flags.first().is_none_or(|first| first != "--store") {
+        flags.splice(..0, flag("store", &setup.store));
+    }
+    flags.extend(flag("policy", policy));
+    flags.extend(setup.server.iter().flat_map(|url| flag("server", url)));
+    flags
 }
 
 /// A path that means the same from any folder. A URL stays as it is.
@@ -76,6 +108,7 @@ fn setup(global: &Global, whose: &Whose) -> Result<Setup> {
         policy_file: is_file.then(|| lasting(Path::new(&global.policy))),
         options: global.options()?,
         store,
+        server: None,
         person,
     })
 }

@@ -113,7 +113,7 @@ fn a_restore_never_writes_through_a_link_that_came_later() {
 fn an_altered_baseline_fails_closed_until_it_is_reset() {
     let home = watched();
     let path = "~/data/memvouch/agents/baseline.json";
-    home.write(path, home.read(path).replace("AGENTS.md", "AGENTZ.md"));
+    home.write(path, home.read(path).replacen(r#""body":""#, r#""body":"AAAA"#, 1));
     let chat = home.chat("a");
     let ran = chat.try_send("SessionStart", json!({ "source": "startup" }));
     assert_eq!(ran.status, 2);
@@ -130,4 +130,24 @@ fn it_outlives_a_key_rotation() {
     home.run(&["keys", "rotate"]).ok();
     home.write("CLAUDE.md", POISON);
     assert_eq!(home.run(&["baseline"]).status, 1);
+}
+
+#[test]
+fn the_copies_are_encrypted_and_those_of_the_first_release_still_open() {
+    let home = watched();
+    let path = "~/data/memvouch/agents/baseline.json";
+    let is_sealed = || !["CLAUDE.md", "VXNlIGJ1bi4K"].iter().any(|s| home.read(path).contains(s));
+    assert!(is_sealed());
+
+    let file = home.at("CLAUDE.md").display().to_string();
+    let copy = json!({ "base64": "VXNlIGJ1bi4K", "real": file });
+    let body = json!({ "projects": [home.project], "files": { file: copy } });
+    let store = memvouch::Memvouch::open(home.store()).unwrap();
+    let signature = store.sign("agents baseline 1", body.to_string().as_bytes());
+    let old = json!({ "version": 1, "signature": signature, "body": body }).to_string();
+    home.write(path, old.replace("VXNl", "VXNm"));
+    assert_eq!(home.run(&["baseline"]).status, 3);
+    home.write(path, old);
+    home.run(&["baseline", "restore", "CLAUDE.md"]).ok();
+    assert!(home.read("CLAUDE.md") == "Use bun.\n" && is_sealed());
 }

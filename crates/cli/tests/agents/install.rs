@@ -79,7 +79,7 @@ fn it_says_whether_the_files_are_poisoned_already() {
 }
 
 #[test]
-fn other_clients_get_the_server() {
+fn every_client_gets_the_server() {
     let home = Home::new();
     let desktop = match cfg!(target_os = "macos") {
         true => "~/Library/Application Support/Claude/claude_desktop_config.json",
@@ -144,4 +144,36 @@ fn uninstall_works_when_the_store_does_not() {
     home.write("~/data/memvouch/keyring.json", "broken");
     home.run(&["uninstall", "claude-code"]).ok();
     assert_eq!(parsed(&home, SETTINGS), json!({}));
+}
+
+#[test]
+fn past_prompts_are_read_when_asked_for_under_their_own_dates() {
+    let home = Home::new();
+    for (session, timestamp, display) in [
+        ("b", 1_750_000_000_000_u64, "I live in Lisbon."),
+        ("a", 1_650_000_000_000, "I live in Oslo."),
+        ("a", 1_650_000_001_000, "Always use pnpm. [Pasted text #1 +4 lines]"),
+        ("a", 1_650_000_002_000, "!echo I prefer tabs."),
+        ("a", 1_650_000_003_000, "/loop I prefer tabs."),
+    ] {
+        let pastes = json!({ "1": { "content": "I bank with Northgate." } });
+        let row = json!({ "display": display, "pastedContents": pastes, "sessionId": session, "timestamp": timestamp, "project": home.project });
+        home.append("~/.claude/history.jsonl", row);
+    }
+    assert_has(&home.run(&["install", "claude-code"]).ok().out, "from 3 past prompts, run this");
+    assert!(home.texts("active").is_empty());
+    for read in ["3 past prompts: 3 remembered", "3 past prompts: 0 remembered"] {
+        assert_has(&home.run(&["install", "claude-code", "--past-prompts"]).ok().out, read);
+        assert_eq!(home.texts("active"), ["Always use pnpm.", "I live in Lisbon."]);
+    }
+    assert_eq!(home.records("active")[0]["said_at"], "2022-04-15T05:20:01Z");
+
+    // Codex does not mark pastes, so a long prompt may be one.
+    for text in ["I prefer tabs.", "Look.\nI bank with Northgate.\nIt is fine.\nIt is near."] {
+        home.append(
+            "~/.codex/history.jsonl",
+            json!({ "session_id": "c", "ts": 1_750_000_000, "text": text }),
+        );
+    }
+    assert_has(&home.run(&["install", "codex", "--past-prompts"]).ok().out, "1 past prompt: 1 rem");
 }

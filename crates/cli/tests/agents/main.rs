@@ -1,12 +1,16 @@
 //! The commands for coding agents, run as people run them, each test in a home of its own.
 #![cfg(unix)]
 
+mod authors;
 mod baseline;
+mod clients;
+mod doctor;
 mod guard;
 mod import;
 mod install;
 mod prompts;
 mod scan;
+mod served;
 
 use std::{
     fs,
@@ -77,7 +81,9 @@ impl Home {
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars() {
-            let is_setting = ["MEMVOUCH_", "CLAUDE", "CODEX_"].iter().any(|s| name.starts_with(s));
+            let is_setting = ["MEMVOUCH_", "CLAUDE", "CODEX_", "GEMINI_", "CURSOR_"]
+                .iter()
+                .any(|s| name.starts_with(s));
             if is_setting && name != "MEMVOUCH_MODELS" {
                 command.env_remove(name);
             }
@@ -112,13 +118,24 @@ impl Home {
     }
 
     fn chat(&self, id: &str) -> Chat<'_> {
-        Chat { home: self, id: id.to_owned(), folder: self.project.clone() }
+        Chat {
+            home: self,
+            id: id.to_owned(),
+            folder: self.project.clone(),
+            hook: vec!["claude-code"],
+        }
     }
 
-    /// A session that has started and read nothing.
+    fn append(&self, path: &str, row: Value) {
+        let before = fs::read_to_string(self.at(path)).unwrap_or_default();
+        self.write(path, format!("{before}{row}\n"));
+    }
+
+    /// A session that is in its first turn, and has read nothing.
     fn clean(&self, id: &str) -> Chat<'_> {
         let chat = self.chat(id);
         chat.start("startup");
+        chat.say("Hello");
         chat
     }
 
@@ -151,6 +168,8 @@ struct Chat<'a> {
     home: &'a Home,
     id: String,
     folder: PathBuf,
+    /// The arguments of `memvouch hook`.
+    hook: Vec<&'a str>,
 }
 
 /// What a hook answered.
@@ -182,13 +201,17 @@ impl Chat<'_> {
     fn event(&self, name: &str, mut fields: Value) -> String {
         fields["hook_event_name"] = json!(name);
         fields["session_id"] = json!(self.id);
-        fields["transcript_path"] = json!(self.home.at("~/.claude/projects/shop/log.jsonl"));
+        fields["transcript_path"] = json!(self.home.at(&self.transcript()));
         fields["cwd"] = json!(self.folder);
         fields.to_string()
     }
 
+    fn transcript(&self) -> String {
+        format!("~/.claude/projects/shop/{}.jsonl", self.id)
+    }
+
     fn try_send(&self, name: &str, fields: Value) -> Ran {
-        feed(self.home.memvouch().args(["hook", "claude-code"]), &self.event(name, fields))
+        feed(self.home.memvouch().arg("hook").args(&self.hook), &self.event(name, fields))
     }
 
     #[track_caller]
@@ -200,6 +223,7 @@ impl Chat<'_> {
         self.send("SessionStart", json!({ "source": source }))
     }
 
+    /// A prompt from a release that says who wrote it.
     fn say(&self, prompt: &str) -> Reply {
         self.send("UserPromptSubmit", json!({ "prompt": prompt, "source": "user" }))
     }
@@ -224,8 +248,9 @@ impl Chat<'_> {
         self.before("Bash", json!({ "command": command }))
     }
 
-    /// Whether a write to a memory file would be put to the user.
+    /// Whether a write to a memory file in the next turn would be put to the user.
     fn is_tainted(&self) -> bool {
+        self.say("Go on");
         self.before_write("AGENTS.md", "Be brief.\n").decision() == "ask"
     }
 }

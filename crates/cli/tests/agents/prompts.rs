@@ -38,23 +38,6 @@ fn prompts_that_no_person_typed_are_never_captured_and_taint() {
 }
 
 #[test]
-fn an_unlabelled_prompt_waits_for_review_unless_it_is_assumed_typed() {
-    let home = Home::new();
-    let chat = home.clean("a");
-    let reply = chat.send("UserPromptSubmit", json!({ "prompt": "Always use pnpm." }));
-    assert_has(reply.notice(), "memvouch review");
-    assert_eq!((home.texts("active").len(), home.texts("pending").len()), (0, 1));
-
-    let event = chat.event("UserPromptSubmit", json!({ "prompt": "I prefer tabs." }));
-    let assuming = ["hook", "claude-code", "--assume-typed"];
-    feed(home.memvouch().args(assuming).env("CLAUDE_CODE_ENTRYPOINT", "sdk-cli"), &event).ok();
-    assert!(home.texts("active").is_empty());
-    let event = home.clean("b").event("UserPromptSubmit", json!({ "prompt": "I prefer tabs." }));
-    feed(home.memvouch().args(assuming), &event).ok();
-    assert_eq!(home.texts("active"), ["I prefer tabs."]);
-}
-
-#[test]
 fn words_copied_from_a_result_a_mention_or_a_tainted_reply_wait_and_are_mentioned_once() {
     let home = Home::new();
     let words = |name| format!("my {name} builds go through the old mirror in the basement");
@@ -202,7 +185,7 @@ fn parallel_tool_results_are_all_logged() {
             scope.spawn(move || chat.after("Bash", json!({}), json!({ "stdout": words(n) })));
         }
     });
-    chat.say(&(0..12).map(|n| format!("Remember that {}.\n", words(n))).collect::<String>());
+    (0..12).for_each(|n| _ = chat.say(&format!("Remember that {}.", words(n))));
     assert_eq!((home.texts("active").len(), home.texts("pending").len()), (0, 12));
     home.run(&["verify"]).ok();
 }
