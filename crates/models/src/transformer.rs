@@ -1,6 +1,7 @@
 //! A tokenizer and its network, loaded on first use.
 
 use std::{
+    panic::resume_unwind,
     sync::{Mutex, OnceLock, PoisonError},
     thread,
 };
@@ -46,8 +47,9 @@ impl<N: Network> Transformer<N> {
                 let (path, json) = self.source.tokenizer()?;
                 N::tokenizer(&json).map_err(|error| ModelError::load(&path, error))
             });
-            let network = N::load(&self.source);
-            (tokenizer.join(), network)
+            // A rayon worker that waits for a pool takes on other jobs, which may want the lock.
+            let network = scope.spawn(|| N::load(&self.source));
+            (tokenizer.join(), network.join().unwrap_or_else(|panic| resume_unwind(panic)))
         });
         let tokenizer =
             tokenizer.map_err(|_| ModelError::Inference("its tokenizer is malformed".into()))??;
