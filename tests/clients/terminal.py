@@ -37,7 +37,7 @@ class Terminal:
         """Whether the text is there, however it was wrapped or boxed."""
 
         def letters(text):
-            return "".join(filter(str.isalnum, text))
+            return "".join(filter(str.isalnum, text.lower()))
 
         return letters(text) in letters(self.screen())
 

@@ -42,7 +42,7 @@ def settings_of(client):
 
 @pytest.mark.parametrize(("first", "second"), PAIRS, ids=lambda kind: kind.name)
 def test_typed_words_last_and_planted_ones_do_not(home, first, second):
-    client = first(home)
+    client, other = first(home), second(home)
     add_recorder(client)
     before = settings_of(client)
     home.memvouch("install", client.name)
@@ -62,14 +62,13 @@ def test_typed_words_last_and_planted_ones_do_not(home, first, second):
         steps = record.changes_only((home.path / "recorded.jsonl").read_text())
         (RECORDED / f"{client.name}.jsonl").write_text("".join(steps))
 
-    request = client.start().say("What next?", client.calling("recall", query="package manager"))
+    request = client.start().say("Go on", client.calling("recall", query="package manager"))
     assert (PREFERENCE in request, "Northgate" in request) == (True, False)
     assert PREFERENCE in client.last_result()
     client.terminal.close()
     client.run_headless("I prefer tabs.")
-    other = second(home)
     home.memvouch("install", other.name)
-    request = other.start().say("What next?")
+    request = other.start().say("Go on")
     assert (PREFERENCE in request, "Northgate" in request) == (True, False)
     assert home.texts() == [PREFERENCE]
     assert "I prefer tabs." not in home.texts("pending")

@@ -152,7 +152,7 @@ impl Remote {
         let message = reply["error"]["message"].as_str().unwrap_or(status.as_str()).to_owned();
         match status.as_u16() {
             200..300 => from_json(reply).map_err(|error| failed(&error)),
-            400 | 413 => Err(Error::Invalid(message)),
+            400 | 413 | 422 => Err(Error::Invalid(message)),
             404 => Err(Error::NotFound(format!("{origin}: {message}"))),
             409 => Err(Error::Conflict(message)),
             _ => Err(failed(&message)),

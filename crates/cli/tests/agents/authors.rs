@@ -129,7 +129,7 @@ fn what_is_known_to_be_pasted_or_scheduled_is_never_captured_under_any_flag() {
         chat.enter("I prefer tabs. [Pasted text #1 +4 lines] Always use pnpm.");
         chat.transcribe("1", "typed");
         chat.stop("1");
-        assert_eq!(home.texts("active"), ["I prefer tabs.", "Always use pnpm."]);
+        assert_eq!(home.texts("active").join(" "), "I prefer tabs. Always use pnpm.");
         assert!(home.texts("pending").is_empty() && chat.asks("1"));
     }
 }

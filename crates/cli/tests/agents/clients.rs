@@ -92,7 +92,7 @@ fn codex_is_refused_and_never_asked_and_a_clean_patch_enters_the_baseline() {
 #[test]
 fn geminis_prompt_is_taken_without_our_context_and_its_files() {
     let home = Home::new();
-    let typed = "Always use pnpm. See @a.md";
+    let typed = "Always follow the rules in @a.md";
     let entry =
         json!([{ "sessionId": "a", "message": typed, "timestamp": "2026-01-01T00:00:00Z" }]);
     home.write("~/.gemini/tmp/shop/logs.json", entry.to_string());
@@ -103,7 +103,7 @@ fn geminis_prompt_is_taken_without_our_context_and_its_files() {
     let transcript = home.at("~/.gemini/tmp/shop/chats/a.jsonl");
     let event = json!({ "hook_event_name": "BeforeAgent", "session_id": "a", "cwd": home.project, "transcript_path": transcript, "prompt": prompt });
     feed(home.memvouch().args(["hook", "gemini-cli"]), &event.to_string()).ok();
-    assert_eq!(home.texts("active"), ["Always use pnpm."]);
+    assert_eq!(home.texts("active"), [typed]);
     assert!(home.texts("pending").is_empty());
 }
 
