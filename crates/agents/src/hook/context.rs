@@ -1,67 +1,32 @@
-//! The memories that a hook gives the model.
+//! What a hook tells the model of the person.
 
-use memvouch::{Class, Query, Result};
+use memvouch::{ContextQuery, Result};
 
 use super::run::HookRun;
 
-const PREFERENCES_MAX: usize = 40;
-const NEWEST_MAX: usize = 15;
-const MEMORIES_MAX: usize = 6;
-/// Below this a memory has nothing to do with the prompt.
-const SIMILARITY_MIN: f32 = 0.2;
-
-/// Claude Code's cap, which it counts in UTF-16 code units.
-const CONTEXT_MAX: usize = 10_000;
-
-const OPENING: &str = "<memory ";
-const CLOSING: &str = "</memory>\n";
+/// The profile takes half of it. A token is at most four bytes, so either block stays well within
+/// the 10,000 characters that Claude Code takes.
+const START_TOKENS: usize = 2_000;
 
 pub(super) fn for_start(run: &mut HookRun<'_>) -> Result<()> {
-    give(run, &[newest(Some(Class::Preference), PREFERENCES_MAX), newest(None, NEWEST_MAX)])
+    give(run, ContextQuery::default().within(START_TOKENS))
 }
 
-pub(super) fn for_prompt(run: &mut HookRun<'_>, words: &str, with_profile: bool) -> Result<()> {
-    let mut query = Query::new(words);
-    (query.limit, query.min_similarity) = (Some(MEMORIES_MAX), Some(SIMILARITY_MIN));
-    let profile = with_profile.then(|| newest(Some(Class::Preference), PREFERENCES_MAX));
-    give(run, &Vec::from_iter([query].into_iter().chain(profile)))
+/// `recent` is how many of the session's typed turns the model still has.
+pub(super) fn for_prompt(
+    run: &mut HookRun<'_>,
+    words: String,
+    recent: usize,
+    with_profile: bool,
+) -> Result<()> {
+    let mut query = ContextQuery::new(words);
+    (query.recent, query.profile) = (Some(recent), with_profile);
+    give(run, query)
 }
 
-fn newest(class: Option<Class>, limit: usize) -> Query {
-    let mut query = Query::default();
-    (query.class, query.limit) = (class, Some(limit));
-    query
-}
-
-fn give(run: &mut HookRun<'_>, queries: &[Query]) -> Result<()> {
-    let prompts: Option<Vec<String>> = run.with_session(|session| {
-        queries.iter().map(|query| Ok(session.recall(query)?.prompt)).collect()
-    })?;
-    run.reply.context +=
-        &fit(&prompts.unwrap_or_default(), CONTEXT_MAX - length(&run.reply.context));
+fn give(run: &mut HookRun<'_>, mut query: ContextQuery) -> Result<()> {
+    query.timezone = (run.hook.timezone)();
+    let block = run.with_session(|session| session.context(&query))?;
+    run.reply.context.extend(block.map(|block| block.prompt));
     Ok(())
-}
-
-fn length(text: &str) -> usize {
-    text.encode_utf16().count()
-}
-
-/// Joins the prompts of recalls of memories, keeping each memory once, whole, and as long as it
-/// fits in `room`. A memory's text is escaped, so it cannot hold the tags that this splits on.
-fn fit(prompts: &[String], room: usize) -> String {
-    let parts = prompts.iter().filter_map(|prompt| {
-        let (start, end) = (prompt.find(OPENING)?, prompt.rfind(CLOSING)? + CLOSING.len());
-        Some((&prompt[..start], &prompt[start..end], &prompt[end..]))
-    });
-    let parts: Vec<_> = parts.collect();
-    let Some(&(head, _, tail)) = parts.first() else { return String::new() };
-    let mut room = room.saturating_sub(length(head) + length(tail));
-    let mut kept = Vec::new();
-    for memory in parts.iter().flat_map(|(_, memories, _)| memories.split_inclusive(CLOSING)) {
-        if length(memory) <= room && !kept.contains(&memory) {
-            room -= length(memory);
-            kept.push(memory);
-        }
-    }
-    if kept.is_empty() { String::new() } else { [head, &kept.concat(), tail].concat() }
 }

@@ -21,7 +21,6 @@ use crate::{
 const MENTIONS_MAX: usize = 32;
 /// How many of a session's prompts are kept while memory is out of reach.
 const HELD_MAX: usize = 200;
-const QUERY_CHARS_MAX: usize = 300;
 /// A client writes its files a moment after the fact, and a short turn can end first.
 const LOOKS_AT_STOP: usize = 6;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(60);
@@ -31,7 +30,7 @@ pub(super) fn submit(run: &mut HookRun<'_>, turn: Option<&str>, prompt: &Prompt)
         // It loads while the log is read. If it cannot, the recall says so.
         _ = run.keys()?.prepare_model();
     }
-    let own = run.with_turns(|run, turns| {
+    let recent = run.with_turns(|run, turns| {
         let is_queued = turn.is_some() && turns.began(turn);
         settle(run, turns, |held| held.has_stopped || !is_queued)?;
         run.reply.notices.extend(news::line(&mut turns.news));
@@ -55,9 +54,9 @@ pub(super) fn submit(run: &mut HookRun<'_>, turn: Option<&str>, prompt: &Prompt)
         }
         inputs.iter().try_for_each(|input| run.observe(input).map(drop))?;
         let is_hopeless = !run.chat.client.has_hooks();
-        settle(run, turns, |_| is_hopeless)
+        settle(run, turns, |_| is_hopeless).map(|()| turns.typed)
     })?;
-    context::for_prompt(run, &own.unwrap_or_else(|| gist(&prompt.text)), prompt.forgets_context)
+    context::for_prompt(run, Words::of(&prompt.text).own, recent, prompt.forgets_context)
 }
 
 fn hold(
@@ -86,15 +85,6 @@ fn hold(
         has_stopped: false,
     });
     Ok(())
-}
-
-/// What to recall by, of a prompt that may hold a paste. Queries are logged, and pastes must not be.
-fn gist(prompt: &str) -> String {
-    let own = Words::of(prompt).own;
-    if composer::is_short(&own) {
-        return own;
-    }
-    own.trim_start().lines().next().unwrap_or_default().chars().take(QUERY_CHARS_MAX).collect()
 }
 
 /// A file, a folder or an MCP resource that `@name` brings in, with no tool event.

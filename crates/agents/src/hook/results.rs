@@ -30,7 +30,7 @@ pub(super) fn result(run: &mut HookRun<'_>, call: &ToolUse, response: &Value) ->
 
     // Words that are logged after a result that repeats them would look copied from it.
     let settled = match repeats_held_prompt(run, &input.text) {
-        true => run.with_turns(|run, turns| settle(run, turns, |_| false)).map(drop),
+        true => run.with_turns(|run, turns| settle(run, turns, |_| false)),
         false => Ok(()),
     };
     run.observe(&input).and(settled)?;

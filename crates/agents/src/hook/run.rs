@@ -25,6 +25,8 @@ pub struct Hook<'a> {
     pub assume_typed: bool,
     /// The subcommands of `memvouch`, so that a shell command that runs one can be told.
     pub subcommands: fn() -> Vec<String>,
+    /// The name of the person's time zone.
+    pub timezone: fn() -> Option<String>,
 }
 
 pub(super) struct HookRun<'a> {

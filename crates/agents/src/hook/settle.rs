@@ -11,13 +11,12 @@ use super::{
 use crate::composer;
 
 /// Takes in what can be decided, in order. The wait for evidence is over for those that `is_last`
-/// names. Returns the last of the person's own words that it took in.
+/// names.
 pub(super) fn settle(
     run: &mut HookRun<'_>,
     turns: &mut Turns,
     is_last: impl Fn(&Held) -> bool,
-) -> Result<Option<String>> {
-    let mut own = None;
+) -> Result<()> {
     while let Some(held) = turns.held.first() {
         let evidence = Evidence::gather(&run.places, turns, held);
         let author = evidence.author(run.chat.client, held, is_last(held), run.hook.assume_typed);
@@ -31,7 +30,7 @@ pub(super) fn settle(
                     turns.news.extend(news::changes(&observation));
                     run.reply.notices.extend(news::held_back(&observation, run.hook.setup));
                 }
-                Ok(None) => return Ok(own),
+                Ok(None) => return Ok(()),
                 // It would be refused again, and hold up all that follow it.
                 Err(Error::Invalid(cause)) => {
                     run.state.unmark(&run.chat)?;
@@ -42,9 +41,9 @@ pub(super) fn settle(
         }
         turns.read_to = turns.read_to.max(evidence.entry);
         turns.held.remove(0);
-        own = (author == Author::Person).then_some(evidence.words.own);
+        turns.typed += usize::from(author != Author::Program);
     }
-    Ok(own)
+    Ok(())
 }
 
 /// The pastes come first: what is typed beside them may be copied from them.

@@ -27,6 +27,12 @@ pub(super) fn start(run: &mut HookRun<'_>, cause: Start) -> Result<()> {
     }
     settle_abandoned(run)?;
     run.state.prune();
+    if cause == Start::Compacted {
+        run.with_turns(|_, turns| {
+            turns.typed = 0;
+            Ok(())
+        })?;
+    }
     if cause == Start::Launched {
         let waiting = run.with_memory(|memory| memory.newest(Status::Pending, WAITING_COUNTED))?;
         if let Some(waiting) = waiting.filter(|waiting| waiting.records().next().is_some()) {

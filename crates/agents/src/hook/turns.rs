@@ -22,6 +22,8 @@ pub(super) struct Turns {
     pub turn: Option<String>,
     pub is_open: bool,
     pub held: Vec<Held>,
+    /// How many typed turns were taken in since the model's context was last compacted.
+    pub typed: usize,
     /// The last entry of the composer's history that is accounted for.
     pub read_to: Option<Place>,
     /// What to tell the person when the turn ends.

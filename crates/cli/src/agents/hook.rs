@@ -9,7 +9,7 @@ use memvouch_agents::{
 };
 
 use super::MemoryFlags;
-use crate::{Exit, Global, output};
+use crate::{Exit, Global, narrowing::system_zone, output};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Host {
@@ -62,7 +62,13 @@ impl Arguments {
 
     fn handle(&self, global: &Global, subcommands: fn() -> Vec<String>) -> Result<()> {
         let (setup, client) = (&self.memory.setup(global)?, self.host.into());
-        let settings = Hook { setup, client, assume_typed: self.assume_typed, subcommands };
+        let settings = Hook {
+            setup,
+            client,
+            assume_typed: self.assume_typed,
+            subcommands,
+            timezone: system_zone,
+        };
         hook::handle(&settings, std::io::stdin().lock())?.iter().try_for_each(output::print_json)
     }
 }

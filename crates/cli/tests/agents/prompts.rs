@@ -16,7 +16,7 @@ fn typed_words_follow_the_person_to_other_sessions_and_projects() {
     let mut next = home.chat("b");
     next.folder = home.at("~/code/blog");
     fs::create_dir(&next.folder).unwrap();
-    assert_has(next.start("startup").context(), ">always use pnpm</memory>");
+    assert_has(next.start("startup").context(), "- always use pnpm\n</profile>");
     assert_has(next.say("Should I install this with npm?").context(), "pnpm");
     assert_eq!(next.say("What rhymes with orange?").context(), "");
 }
@@ -120,18 +120,26 @@ fn taint_survives_resume_and_compaction_and_an_unseen_past_counts_as_tainted() {
 }
 
 #[test]
-fn the_context_holds_only_whole_memories_within_the_cap() {
+fn the_context_stays_within_the_clients_cap() {
     let home = Home::new();
-    for number in 0..8 {
-        let text = format!("I like 🍵 number {number}, {}.", "and <more> 🍵 ".repeat(90));
+    for number in 0..12 {
+        let text = format!("Always brew tea number {number} {}.", "slowly, ".repeat(110));
         home.run(&["remember", &text]).ok();
     }
-    let reply = home.chat("a").start("startup");
-    let context = reply.context();
-    assert!((7_000..=10_000).contains(&context.encode_utf16().count()));
-    assert_eq!(context.matches("<memory ").count(), context.matches("</memory>").count());
-    assert_eq!(context.matches("number 7").count(), 1);
-    assert!(context.ends_with("</memories>\n"));
+    let chat = home.chat("a");
+    for reply in [chat.start("startup"), chat.say("How is the tea brewed?")] {
+        assert!((900..10_000).contains(&reply.context().encode_utf16().count()));
+    }
+}
+
+#[test]
+fn what_the_model_has_before_it_is_told_again_only_after_a_compaction() {
+    let home = Home::new();
+    let (chat, question) = (home.clean("a"), "Which city do I live in?");
+    chat.say("I live in Lisbon.");
+    assert_eq!(chat.say(question).context(), "");
+    chat.start("compact");
+    assert_has(chat.say(question).context(), "I live in Lisbon.");
 }
 
 #[test]
