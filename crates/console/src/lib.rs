@@ -5,6 +5,7 @@
 
 mod answer;
 mod assets;
+mod bulk;
 mod clock;
 mod door;
 mod graph;

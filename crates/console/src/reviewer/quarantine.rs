@@ -5,10 +5,11 @@ use memvouch::{Audience, Explanation, Outcome, Record, RecordId, Result, overvie
 
 use super::integrity::damaged;
 use crate::{
+    bulk::{all_of, members, turned_down},
     reply::{Notice, Page, Reply},
     request::link,
     view::{
-        held::{Queue, all_of, members, turned_down},
+        held::Queue,
         parts::{button, empty},
         records::{self, Reader},
         sections::QUARANTINE,

@@ -6,11 +6,12 @@ use memvouch::{
 };
 
 use crate::{
+    bulk::{all_of, members, turned_down},
     reply::{Notice, Page, Reply},
     request::link,
     view::{
         details::related,
-        held::{Queue, all_of, members, turned_down},
+        held::Queue,
         paging::{PAGE_SIZE, cursor_links},
         parts::{button, empty, panel, withheld},
         records::{self, Reader},
