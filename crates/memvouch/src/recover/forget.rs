@@ -138,7 +138,7 @@ fn with_receipt(
     erase: impl Fn(&mut Cascade<'_>) -> Result<Report>,
 ) -> Result<Report> {
     let report = engine.cascade_once(log.tenant(), run, |cascade| {
-        let (report, tx) = (erase(cascade)?.as_previewed(engine)?, cascade.tx(log)?);
+        let (report, tx) = (erase(cascade)?.held_to_preview(engine)?, cascade.tx(log)?);
         let records = report.changes.iter().map(|touched| touched.memory).collect();
         let receipt = report.applied.then(|| receipt(tx, records, report.bodies_erased));
         Ok(Report { receipt: receipt.transpose()?, ..report })

@@ -58,7 +58,7 @@ impl Report {
     }
 
     /// Refuses changes other than those that the request had previewed.
-    pub(super) fn as_previewed(self, engine: &Engine) -> Result<Self> {
+    pub(super) fn held_to_preview(self, engine: &Engine) -> Result<Self> {
         match engine.previewed.as_deref().is_none_or(|shown| shown == self.fingerprint()) {
             true => Ok(self),
             false => Err(Error::Conflict("the records have changed since the preview".into())),

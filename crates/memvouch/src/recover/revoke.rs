@@ -23,7 +23,7 @@ use crate::{
 pub(crate) fn revoke(engine: &Engine, tenant: &str, target: &Target, run: Run) -> Result<Report> {
     let report = engine.cascade_once(tenant, run, |cascade| {
         let spread = spread(cascade, target)?;
-        revoke_all(cascade, &spread).and_then(|()| report(cascade).as_previewed(engine))
+        revoke_all(cascade, &spread).and_then(|()| report(cascade).held_to_preview(engine))
     })?;
     finish(engine, tenant, report)
 }

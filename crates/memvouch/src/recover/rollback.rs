@@ -24,7 +24,7 @@ pub(crate) fn rollback(
 ) -> Result<Report> {
     let to = Moment::of(engine, log.tenant(), to)?;
     let report = engine.cascade_once(log.tenant(), run, |cascade| {
-        roll(cascade.tx(log)?, &to, role).and_then(|()| report(cascade).as_previewed(engine))
+        roll(cascade.tx(log)?, &to, role).and_then(|()| report(cascade).held_to_preview(engine))
     })?;
     finish(engine, log.tenant(), report)
 }
@@ -43,7 +43,7 @@ pub(crate) fn rollback_tenant(
                 tx => roll(tx?, &to, None)?,
             }
         }
-        report(cascade).as_previewed(engine)
+        report(cascade).held_to_preview(engine)
     })?;
     finish(engine, tenant, report)
 }

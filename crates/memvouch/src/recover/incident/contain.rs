@@ -38,7 +38,7 @@ pub(super) fn contain(
         target: target.clone(),
         erase,
         steps_done: CONTAINED,
-        disabled: report(cascade).as_previewed(engine)?.changes,
+        disabled: report(cascade).held_to_preview(engine)?.changes,
         blocked: block_sources(cascade, target, &spread)?,
         bodies_erased: 0,
     };
