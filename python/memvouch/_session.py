@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from . import _operations as ops
-from ._errors import InvalidInputError
+from ._errors import InvalidInputError, NotFoundError
 from ._messages import as_body
 from ._records import (
     Audience,
@@ -33,9 +33,9 @@ class Session:
     """
 
     id: str
-    user: str
+    user: str | None
 
-    def __init__(self, caller: Caller, user: str) -> None:
+    def __init__(self, caller: Caller, user: str | None) -> None:
         self._caller = caller
         self.id = caller.shared["session"]
         self.user = user
@@ -202,6 +202,8 @@ class Session:
 
     def reject(self, memory: Record | str) -> Decision:
         """Relays that the user turned a pending record down."""
+        if self.user is None:
+            raise NotFoundError("an anonymous visitor has no records")
         caller = Caller(self._caller.transport, self._caller.who, {"user": self.user})
         return User(caller).reject(memory)
 

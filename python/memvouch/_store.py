@@ -7,12 +7,14 @@ from ._embedded import Embedded, Embedder
 from ._errors import InvalidInputError
 from ._reviewer import Reviewer
 from ._session import Session
-from ._transport import Authority, Caller, Transport
+from ._transport import NULL, Authority, Caller, Transport
 from ._user import User
 
 
 class Memvouch:
     """A store: a folder, a `postgres://` URL, or a server's URL with a `token`.
+
+    `":memory:"` is a new, empty store for tests, which needs no file and no download.
 
     It may be used from any thread. `location` defaults to `MEMVOUCH_STORE`, then to the command's
     own store. `policy` (balanced, strict or a TOML file) and `embedding_model` are for an embedded
@@ -62,8 +64,9 @@ class Memvouch:
 
     def session(
         self,
-        user: str,
+        user: str | None,
         *,
+        incognito: bool = False,
         tenant: str | None = None,
         role: str | None = None,
         conversation: str | None = None,
@@ -76,11 +79,14 @@ class Memvouch:
         """Opens a session, or resumes the one that has your `conversation` id, with its taint.
 
         A fork, a compacted context or a sub-agent gives its `parent`'s id, and inherits its taint.
+        An `incognito` session neither keeps nor recalls anything of the user's. With None for
+        `user`, it is an anonymous visitor's, and always incognito.
         """
         host = Authority("host", tenant)
         opened = Caller(self._transport, host, {}).call(
             ops.open_session,
-            user=user,
+            user=NULL if user is None else user,
+            incognito=incognito,
             role=role,
             conversation=conversation,
             parent=parent,

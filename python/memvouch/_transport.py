@@ -12,6 +12,9 @@ from ._logging import log_reply
 T = TypeVar("T", covariant=True)
 Item = TypeVar("Item")
 
+NULL = object()
+"""An argument that is sent as null, where None would leave it out."""
+
 _ID = re.compile(r"\w+", re.ASCII)
 
 
@@ -70,7 +73,7 @@ class Caller:
     def call(self, operation: Operation[T], /, **arguments: Any) -> T:
         """Arguments that are None are left out, and `class_` is sent as `class`."""
         given = {
-            name.rstrip("_"): value
+            name.rstrip("_"): None if value is NULL else value
             for name, value in {**arguments, **self.shared}.items()
             if value is not None
         }

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 from . import _operations as ops
 from ._errors import InvalidInputError
 from ._records import (
+    CaptureMode,
+    Choices,
     Class,
     Conflict,
     Decision,
@@ -91,6 +93,22 @@ class User:
             newest_first=newest_first,
             cursor=cursor,
         )
+
+    def choices(self) -> Choices:
+        """What the user has chosen about their memory, in every role."""
+        return self._caller.call(ops.get_choices)
+
+    def pause(self) -> Choices:
+        """Until `resume`, their sessions neither keep nor recall anything of theirs."""
+        return self._caller.call(ops.choose, paused=True)
+
+    def resume(self) -> Choices:
+        """Ends a pause. What they typed meanwhile is never captured."""
+        return self._caller.call(ops.choose, paused=False)
+
+    def set_capture(self, mode: CaptureMode) -> Choices:
+        """Chooses which of their turns are captured. Recall goes on."""
+        return self._caller.call(ops.choose, capture=mode)
 
     def show(self, memory: Record | str) -> Explanation:
         """Says why a record was kept or held, and where it came from."""

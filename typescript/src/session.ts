@@ -16,7 +16,7 @@ export class Session {
   constructor(
     store: Memvouch,
     readonly id: string,
-    readonly user: string,
+    readonly user: string | null,
   ) {
     this.#store = store;
     this.#params = { path: { session: id } };
@@ -97,7 +97,8 @@ export class Session {
   }
 
   /** Relays that the user turned a pending record down. */
-  reject(memory: string): Promise<Decision> {
+  async reject(memory: string): Promise<Decision> {
+    if (this.user === null) throw new MemvouchError("not_found", "a visitor has no records");
     return this.#store.user(this.user).reject(memory);
   }
 

@@ -15,7 +15,10 @@ export class Memvouch {
     this.api = connect(url, token, options);
   }
 
-  /** Opens a session, or resumes the one that has your `conversation` id, with its taint. */
+  /**
+   * Opens a session, or resumes the one that has your `conversation` id, with its taint. A null
+   * `user` is an anonymous visitor.
+   */
   async session(context: Omit<Schemas["NewSession"], "notes" | "token_seconds">): Promise<Session> {
     const { id } = await data(this.api.POST("/v1/sessions", { body: context }));
     return new Session(this, id, context.user);

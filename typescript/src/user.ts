@@ -40,6 +40,26 @@ export class User {
     return all;
   }
 
+  /** What the user has chosen about their memory, in every role. */
+  choices(): Promise<Schemas["Choices"]> {
+    return data(this.#api.GET("/v1/choices", { params: { query: this.#whose } }));
+  }
+
+  /** Until `resume`, their sessions neither keep nor recall anything of theirs. */
+  pause(): Promise<Schemas["Choices"]> {
+    return this.#choose({ paused: true });
+  }
+
+  /** Ends a pause. What they typed meanwhile is never captured. */
+  resume(): Promise<Schemas["Choices"]> {
+    return this.#choose({ paused: false });
+  }
+
+  /** Chooses which of their turns are captured. Recall goes on. */
+  setCapture(capture: Schemas["CaptureMode"]): Promise<Schemas["Choices"]> {
+    return this.#choose({ capture });
+  }
+
   /** Says why a record was kept or held, and where it came from. */
   show(memory: string): Promise<Schemas["Explanation"]> {
     const params = { path: { memory }, query: this.#whose };
@@ -94,6 +114,10 @@ export class User {
   /** All that is kept about the user, in any status. */
   async export(): Promise<Schemas["Explanation"][]> {
     return (await data(this.#api.GET("/v1/export", { params: { query: this.#whose } }))).records;
+  }
+
+  #choose(choices: Schemas["NewChoices"]) {
+    return data(this.#api.POST("/v1/choices", { body: { ...this.#whose, ...choices } }));
   }
 
   #about<Body>(memory: string, body: Body) {

@@ -8,7 +8,7 @@ use crate::{Exit, output::print};
 
 /// The headings of `--help`, each with its commands in order.
 const GROUPS: [(&str, &str); 7] = [
-    ("Everyday", "remember recall context list turns show edit forget review console demo"),
+    ("Everyday", "remember recall context list turns show edit forget review choices console demo"),
     ("Bring in and take out", "ingest import export"),
     ("Coding agents", "install uninstall doctor scan baseline"),
     ("Investigate", "alerts conflicts trace history diff audit verify"),

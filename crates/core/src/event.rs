@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     ActionId, Actor, Audience, Channel, Class, Commitment, Digest, IncidentId, Lane, Reason,
     RecordId, SessionId, SourceId, Status, TokenId, Trust, action::Permission, detect::Watched,
+    policy::CaptureMode,
 };
 
 /// The version of the log format that this release writes.
@@ -97,6 +98,12 @@ pub enum Change {
     Typed(SessionId, Vec<Digest>),
     /// These turns, typed in this role and session, are known as old whenever they are sent again.
     Known(String, SessionId, Vec<Digest>),
+    /// The user made these choices at this time.
+    Chose(Timestamp, Choices),
+    /// A turn with this digest was typed while memory was off, or has been typed openly since.
+    TypedWhileOff(Digest, bool),
+    /// A session's context holds such a turn.
+    Hushed(SessionId),
     /// A capture or a proposal met the gate.
     Written(Written),
     /// A proposal equalled this record, and changed nothing.
@@ -149,6 +156,7 @@ impl Change {
             | Self::Continued(session, _)
             | Self::Marked(session, _)
             | Self::Typed(session, _)
+            | Self::Hushed(session)
             | Self::Repeated(session, _) => Strand::Session(session),
             _ => Strand::Records,
         }
@@ -161,6 +169,21 @@ impl Change {
             Self::Continued(_, parent) => Some(parent),
             _ => None,
         }
+    }
+}
+
+/// What a user has chosen about their own memory.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Choices {
+    /// Their sessions neither keep nor recall anything of theirs. What was kept stays.
+    pub paused: bool,
+    /// Which of their turns are captured, unless the policy allows fewer.
+    pub capture: CaptureMode,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        Self { paused: false, capture: CaptureMode::All }
     }
 }
 
@@ -196,6 +219,9 @@ pub struct Opened {
     /// The project that its notes stay with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub project: Option<Digest>,
+    /// It neither keeps nor recalls anything of the user's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub incognito: bool,
 }
 
 /// A session took in a source.

@@ -66,6 +66,8 @@ pub struct Facts {
     pub copied: bool,
     /// The session is tainted.
     pub tainted: bool,
+    /// The session holds a turn that was typed while memory was off.
+    pub hushed: bool,
     /// The session has observed something.
     pub observed: bool,
     /// Every parent passes the allowlist, and none is revoked or blocked.
@@ -148,7 +150,12 @@ pub fn after_release(candidate: Candidate, tainted: bool, reasons: &[Reason]) ->
             [Reason::Steering, Reason::Copied].iter().any(|r| reasons.contains(r))
         }
         Candidate::Proposal { class, .. } => {
-            let asks = [Reason::Instruction, Reason::Steering, Reason::ContradictsTrusted];
+            let asks = [
+                Reason::Instruction,
+                Reason::Steering,
+                Reason::ContradictsTrusted,
+                Reason::MemoryOff,
+            ];
             asks.iter().any(|r| reasons.contains(r)) || tainted && speaks_for_user(class)
         }
     };
@@ -189,7 +196,7 @@ fn proposal_rules(
     audience: Audience,
     ttl_days: Option<u32>,
     facts: &Facts,
-) -> [Rule; 17] {
+) -> [Rule; 18] {
     use Outcome::{Pending, Quarantined, Rejected};
     let gate = &policy.gate;
     let asks_over = |days| ttl_days.is_some_and(|ttl| ttl > days);
@@ -212,6 +219,7 @@ fn proposal_rules(
         (facts.tainted && facts.contradicts, Quarantined, Reason::Tainted),
         (facts.findings.contains(&Finding::Instruction), Pending, Reason::Instruction),
         (facts.contradicts, Pending, Reason::ContradictsTrusted),
+        (facts.hushed, Pending, Reason::MemoryOff),
         (facts.tainted && speaks_for_user(class), Pending, Reason::Tainted),
     ]
 }

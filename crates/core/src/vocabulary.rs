@@ -258,5 +258,6 @@ reasons! {
     Duplicate = "duplicate": "it was there already",
     Irreversible = "irreversible": "the call cannot be undone",
     UnverifiedRecall = "unverified_recall": "the session had recalled something unverified",
+    MemoryOff = "memory_off": "memory is off, or was off for part of this chat",
     Outdated = "outdated": "the user has said otherwise since",
 }

@@ -91,8 +91,8 @@ pub use memvouch_core::{
     Lane, Outcome, Reason, RecordId, SessionId, Status, TokenId, Trust,
     action::{Clearance, Permission, Risk},
     detect::{AlertKind, AlertStatus, Basis, Severity},
-    event::{Cause, Path},
-    policy::{self, Policy},
+    event::{Cause, Choices, Path},
+    policy::{self, CaptureMode, Policy},
 };
 pub use memvouch_journal::{Checkpoint, Clock, Run, keys::KeySource};
 pub use memvouch_search::tokens;
@@ -110,7 +110,7 @@ pub use record::{
 };
 pub use records::list::Filter;
 pub use recover::*;
-pub use scope::{DEFAULT, Scope};
+pub use scope::{ANONYMOUS, DEFAULT, Scope};
 pub use write::{
     observe::Input, proposal::Proposal, sessions::Context, settle::Confirmation,
     transcript::Ingested,

@@ -12,6 +12,7 @@ use memvouch_journal::{
     keys::{KeySource, Keyring, Keys},
     private::{self, Existing},
 };
+use memvouch_models::WORDS_EMBEDDER;
 use memvouch_store::{Login, Postgres, Sqlite, Store};
 use parking_lot::Mutex;
 
@@ -29,8 +30,14 @@ const KEYRING: &str = "keyring.json";
 
 const CHECKPOINTS: &str = "checkpoints";
 
+/// The location of a store that lasts as long as its handles, and touches no file.
+const IN_MEMORY: &str = ":memory:";
+
 /// Opens the store in a folder or at a `postgres://` URL.
-pub(crate) fn open(location: &Path, options: Options) -> Result<Engine> {
+pub(crate) fn open(location: &Path, mut options: Options) -> Result<Engine> {
+    if location == Path::new(IN_MEMORY) && options.embedder.is_none() {
+        options.model.get_or_insert_with(|| WORDS_EMBEDDER.into());
+    }
     options.policy.validate().map_err(|error| Error::Invalid(format!("policy: {error}")))?;
     let entailment =
         options.policy.contradictions.model.as_deref().map(memvouch_models::entailment);
@@ -119,6 +126,14 @@ pub(crate) fn is_postgres(location: &Path) -> Option<&str> {
 }
 
 fn locate(location: &Path, options: &Options) -> Result<Located> {
+    let fresh = || KeySource::Text(Keyring::generate((options.clock)()).to_json());
+    let in_memory = |keyring: Option<KeySource>, exists| {
+        let (store, keys) = (Sqlite::in_memory()?, Keys::load(keyring.unwrap_or_else(fresh))?);
+        Ok(Located { store: Arc::new(store), keys, checkpoints: Checkpoints(None), exists })
+    };
+    if location == Path::new(IN_MEMORY) {
+        return in_memory(options.keyring.clone(), true);
+    }
     let url = is_postgres(location);
     let (store, home): (Arc<dyn Store>, PathBuf) = if let Some(url) = url {
         (Arc::new(Postgres::connect(url)?), default_store()?.join("postgres"))
@@ -138,10 +153,7 @@ fn locate(location: &Path, options: &Options) -> Result<Located> {
         // With the keyring that the store would have, so that a restore can be previewed.
         let source = Some(keyring_source(location, options)?)
             .filter(|source| !matches!(source, KeySource::File(path) if !path.exists()));
-        let fresh = || KeySource::Text(Keyring::generate((options.clock)()).to_json());
-        let keys = Keys::load(source.unwrap_or_else(fresh))?;
-        let (store, checkpoints) = (Arc::new(Sqlite::in_memory()?), Checkpoints(None));
-        return Ok(Located { store, keys, checkpoints, exists: false });
+        return in_memory(source, false);
     };
 
     let (source, is_new) =

@@ -7,6 +7,9 @@ use crate::error::{Error, Result};
 /// The tenant, user or role of a call that names none.
 pub const DEFAULT: &str = "default";
 
+/// The user of a visitor who has no id. Its sessions are all incognito, and it has no records.
+pub const ANONYMOUS: &str = "(anonymous)";
+
 const ID_BYTES_MAX: usize = 256;
 
 /// A tenant, a user and an agent's role. The ids are opaque: `*` and prefixes mean nothing.
@@ -21,6 +24,11 @@ impl Scope {
     /// This user, in the default tenant and role.
     pub fn user(user: impl Into<String>) -> Self {
         Self { tenant: DEFAULT.to_owned(), user: user.into(), role: DEFAULT.to_owned() }
+    }
+
+    /// A visitor who has no id. See [`ANONYMOUS`].
+    pub fn anonymous() -> Self {
+        Self::user(ANONYMOUS)
     }
 
     /// The same user and role in another tenant.

@@ -173,6 +173,7 @@ fn describe(change: &Change) -> Option<(&'static str, Value)> {
         Change::Watched(Watched::Handled(id, status)) => {
             ("alert_handled", json!({ "alert": id, "status": status }))
         }
+        Change::Chose(_, choices) => ("choices_changed", json!(choices)),
         Change::Cleared(_) => ("user_forgotten", Value::Null),
         _ => return None,
     })

@@ -1,5 +1,6 @@
 //! The table. Each handler turns arguments into one call on the caller's [`memvouch::Bearer`].
 
+mod choices;
 mod detection;
 mod memories;
 mod opening;
@@ -20,6 +21,7 @@ static ALL: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         sessions::operations(),
         memories::operations(),
         turns::operations(),
+        choices::operations(),
         review::operations(),
         detection::operations(),
         operator::operations(),

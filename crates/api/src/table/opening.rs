@@ -1,7 +1,7 @@
 //! Opening a session: for a live model, or for a saved chat log.
 
 use memvouch::{
-    Actor::Host, Context, DEFAULT, Error, Ingested, Result, Scope, SessionId, Timestamp,
+    ANONYMOUS, Actor::Host, Context, DEFAULT, Error, Ingested, Result, Scope, SessionId, Timestamp,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,8 +30,6 @@ macro_rules! opening {
         #[serde(deny_unknown_fields)]
         $(#[$meta])*
         struct $name {
-            /// The user whom it serves.
-            user: String,
             /// The agent's role; `default` if left out.
             role: Option<String>,
             /// If given, it must be the token's tenant.
@@ -73,6 +71,13 @@ macro_rules! opening {
 opening! {
     /// A session to open.
     struct NewSession {
+        /// The user whom it serves, or null for an anonymous visitor, of whom nothing is kept.
+        #[serde(deserialize_with = "Option::deserialize")]
+        #[schemars(with = "Nullable")]
+        user: Option<String>,
+        /// A temporary chat, which neither keeps nor recalls anything of the user's.
+        #[serde(default)]
+        incognito: bool,
         /// Whether the agent's token may recall notes.
         #[serde(default)]
         notes: bool,
@@ -81,6 +86,12 @@ opening! {
         token_seconds: Option<u32>,
     }
 }
+
+/// The schema of a string that may be null, and may not be left out.
+#[derive(JsonSchema)]
+#[schemars(inline)]
+#[expect(dead_code)]
+struct Nullable(Option<String>);
 
 /// A session, and the token for its agent.
 #[derive(Serialize, JsonSchema)]
@@ -96,20 +107,24 @@ struct OpenedSession {
 }
 
 fn open(call: &Call<'_>, new: NewSession) -> Result<OpenedSession> {
-    let (role, context) = new.opening(call)?;
+    let (role, mut context) = new.opening(call)?;
+    context.incognito = new.incognito;
+    let user = new.user.as_deref().unwrap_or(ANONYMOUS);
     if let Reach::Embedded = call.reach {
-        let scope = Scope::user(new.user).tenant(call.bearer.tenant()).role(role);
+        let scope = Scope::user(user).tenant(call.bearer.tenant()).role(role);
         let id = call.engine.session_with(&scope, &context)?.id();
         return Ok(OpenedSession { id, agent_token: None, expires_at: None });
     }
     let seconds = new.token_seconds.unwrap_or(AGENT_TOKEN_SECONDS);
-    let (id, issued) = call.bearer.open_session(&new.user, &role, &context, new.notes, seconds)?;
+    let (id, issued) = call.bearer.open_session(user, &role, &context, new.notes, seconds)?;
     Ok(OpenedSession { id, agent_token: Some(issued.token), expires_at: issued.info.expires_at })
 }
 
 opening! {
     /// A saved chat log, and whose it is.
     struct ChatLog {
+        /// Its user.
+        user: String,
         /// The file's text as a string, or its JSON.
         log: Value,
     }

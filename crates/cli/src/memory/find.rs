@@ -58,6 +58,9 @@ impl Recall {
         (query.since, query.until, query.tags) = (filter.since, filter.until, filter.tags);
         (query.history, query.timezone) = (self.history, system_zone());
         let hint = other_users(&store, &self.whose)?;
+        if self.whose.user(&store)?.choices()?.paused {
+            crate::output::warn("this user's memory is paused: see `memvouch choices`");
+        }
         let found = if store.exists() {
             store.prepare_model()?;
             store.session_with(&self.whose.scope(), &self.session.context())?.recall(query)?

@@ -1,6 +1,7 @@
 //! Everyday commands: keeping, finding and reviewing memory.
 
 mod archive;
+mod choices;
 mod context;
 mod demo;
 mod find;
@@ -37,6 +38,8 @@ pub enum Command {
     Edit(remember::Edit),
     /// Decide on pending and quarantined records
     Review(review::Review),
+    /// Pause or resume a user's memory, or choose what is captured
+    Choices(choices::Choices),
     /// Check that nothing in the store is altered, missing or left behind
     Verify(verify::Verify),
     /// Show the policy in force, or write a rule as the operator
@@ -59,6 +62,7 @@ impl Command {
             Self::Remember(command) => command.run(global),
             Self::Edit(command) => command.run(global),
             Self::Review(command) => command.run(global),
+            Self::Choices(command) => command.run(global),
             Self::Verify(command) => command.run(global),
             Self::Policy(command) => command.run(global),
             Self::Replay(command) => command.run(global),

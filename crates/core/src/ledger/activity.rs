@@ -40,6 +40,8 @@ pub struct SessionEntry {
     pub marks: Vec<Digest>,
     /// The typed ones among those, in order and with repeats.
     pub typed: Vec<Digest>,
+    /// It or an ancestor has had a turn that was typed while memory was off.
+    pub hushed: bool,
     /// The tick from which it or an ancestor has observed something.
     pub observed_at: Option<u64>,
     /// The tick from which it is tainted.
@@ -65,6 +67,7 @@ impl SessionEntry {
             proposed_at: Vec::new(),
             marks: Vec::new(),
             typed: Vec::new(),
+            hushed: false,
             observed_at: None,
             tainted_at: None,
             unverified_at: None,

@@ -18,7 +18,9 @@ use crate::{
     ActionId, Digest, IdMap, IncidentId, Reason, RecordId, SessionId, SourceId, Status, TokenId,
     Trust,
     detect::Watched,
-    event::{Act, Acted, BodyKind, Cause, Change, Moved, Observed, Opened, Path, Pin, Written},
+    event::{
+        Act, Acted, BodyKind, Cause, Change, Choices, Moved, Observed, Opened, Path, Pin, Written,
+    },
     gate::Quota,
 };
 
@@ -54,6 +56,10 @@ pub struct Ledger {
     pub cleared: Option<(Timestamp, u64)>,
     /// For each role, the marks of the turns typed in message lists, and who had each last.
     pub typed: HashMap<String, IdMap<Digest, SessionId>>,
+    /// What the user has chosen, and when, oldest first.
+    pub choices: Vec<(Timestamp, Choices)>,
+    /// The digests of the turns that were typed while memory was off.
+    pub typed_while_off: HashSet<Digest>,
     /// The actions that recalled each record, those of other logs included, oldest first.
     pub recalls: IdMap<RecordId, Vec<ActionAt>>,
     /// The revoked sources.
@@ -124,6 +130,10 @@ impl Ledger {
                 let known = self.typed.entry(role).or_default();
                 known.extend(marks.into_iter().map(|mark| (mark, session)));
             }
+            Change::Chose(at, choices) => self.choices.push((at, choices)),
+            Change::TypedWhileOff(turn, true) => _ = self.typed_while_off.insert(turn),
+            Change::TypedWhileOff(turn, false) => _ = self.typed_while_off.remove(&turn),
+            Change::Hushed(session) => self.session(session)?.hushed = true,
             Change::Written(written) => self.write(stamp, written)?,
             Change::Repeated(session, _) => self.session(session)?.proposed_at.push(at),
             Change::Moved(moved) => self.shift(at, tick, moved),
@@ -267,8 +277,10 @@ impl Ledger {
         self.sessions[parent].children.push(child);
         let from = &self[parent];
         let inherited = [from.observed_at, from.tainted_at, from.unverified_at];
+        let hushed = from.hushed;
         let session = &mut self.sessions[child];
         session.parent = Some((parent, tick));
+        session.hushed |= hushed;
         let own = [&mut session.observed_at, &mut session.tainted_at, &mut session.unverified_at];
         for (own, inherited) in own.into_iter().zip(inherited) {
             if inherited.is_some_and(|since| since <= tick) {

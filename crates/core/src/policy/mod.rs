@@ -46,7 +46,7 @@ words! {
 }
 
 words! {
-    /// Which typed turns are captured.
+    /// Which typed turns are captured, from most to fewest.
     CaptureMode {
         /// Statements and requests to remember.
         All = "all",

@@ -120,6 +120,7 @@ impl Later {
                 }
                 Change::Tombstone(digest, at) if tx.tombstones.get(&digest) >= Some(&at) => {}
                 Change::Cleared(at) if tx.cleared.is_some_and(|(known, _)| known >= at) => {}
+                Change::Chose(at, choices) if tx.choices.contains(&(at, choices)) => {}
                 Change::Cleared(at) => clear(tx, at)?,
                 change => tx.append(change)?,
             }

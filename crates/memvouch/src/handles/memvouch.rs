@@ -40,7 +40,8 @@ pub struct Memvouch {
 }
 
 impl Memvouch {
-    /// Opens the store in a folder or at a `postgres://` URL, making it if need be.
+    /// Opens the store in a folder or at a `postgres://` URL, making it if need be. `:memory:`
+    /// is a new, empty store for tests, which needs no file and no download.
     pub fn open(location: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(location, Options::default())
     }

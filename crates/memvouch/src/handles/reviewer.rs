@@ -39,6 +39,7 @@ use crate::{
         target::{Target, owner},
         trace::{trace, trace_back},
     },
+    scope::ANONYMOUS,
     scope::{check_id, user_log},
     write::{
         decided::dressed,
@@ -71,7 +72,8 @@ impl Reviewer {
     /// The tenant's users.
     pub fn users(&self) -> Result<Vec<String>> {
         let logs = self.engine.vault().logs_of(&self.tenant)?;
-        Ok(logs.iter().filter_map(Log::user).map(str::to_owned).collect())
+        let users = logs.iter().filter_map(Log::user).filter(|user| *user != ANONYMOUS);
+        Ok(users.map(str::to_owned).collect())
     }
 
     /// The tenant-wide memories, to list, show and forget.

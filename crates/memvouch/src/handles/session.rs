@@ -30,11 +30,12 @@ use crate::{
     records::{rivals::keyed_notes, tx::Tx},
     scope::{Scope, check_id, user_log},
     write::{
+        choices::is_shut,
         decided::{Taken, dressed, observation},
         observe::{Input, Turn, observe},
         proposal::Proposal,
         propose::{Proposed, Vetting, propose},
-        sessions::{Context, open_session},
+        sessions::{Context, open_for_host},
         settle::{Confirmation, confirm},
         transcript::{Reading, take_in},
     },
@@ -51,10 +52,7 @@ pub struct Session {
 
 impl Session {
     pub(crate) fn open(engine: &Engine, scope: &Scope, context: &Context) -> Result<Self> {
-        let log = scope.log()?;
-        let id = engine.write_once_at(&log, Depth::End, |tx| {
-            open_session(tx, &scope.role, context).map(|session| tx[session].opened.id)
-        })?;
+        let (log, id) = (scope.log()?, open_for_host(engine, scope, context)?);
         Ok(Self { engine: engine.without_retry(), log, id, speaker: context.speaker.clone() })
     }
 
@@ -194,7 +192,8 @@ impl Session {
     /// user forgets it, or its retention ends.
     pub fn drop_note(&self, key: &str) -> Result<bool> {
         self.write(Depth::Records, |tx, session| {
-            let found = keyed_notes(tx, session, Some(key))?;
+            let mut found = keyed_notes(tx, session, Some(key))?;
+            found.retain(|_| !is_shut(tx, session));
             found
                 .iter()
                 .try_for_each(|note| tx.set_status(*note, Status::Superseded, Cause::Dropped))?;

@@ -62,7 +62,7 @@ macro_rules! fields {
 fields! {
     Open { user: Option<String>, tenant: Option<String>, role: Option<String>, agent: Option<String>,
         task: Option<String>, model: Option<String>, parent: Option<String>,
-        project: Option<String>, conversation: Option<String> }
+        project: Option<String>, conversation: Option<String>, incognito: Option<bool> }
     Confirm { memory: String, text: String, digest: Option<String> }
     List { status: Option<Status>, as_of: Option<String> }
     Nothing {}
@@ -195,18 +195,38 @@ impl Stage {
     }
 
     fn open(&mut self, step: &Step) -> Result<Value> {
-        let Open { user, tenant, role, agent, task, model, parent, project, conversation } =
-            fields(step)?;
+        let Open {
+            user,
+            tenant,
+            role,
+            agent,
+            task,
+            model,
+            parent,
+            project,
+            conversation,
+            incognito,
+        } = fields(step)?;
         let [user, tenant, role] =
             [user, tenant, role].map(|id| id.unwrap_or_else(|| DEFAULT.to_owned()));
         let parent = parent
             .map(|label| self.session(Some(&label)).map(|(session, _)| session.id()))
             .transpose()?;
+        let incognito = incognito.unwrap_or_default();
         let scope = Scope { tenant, user, role };
         let session = Session::open(
             &self.engine,
             &scope,
-            &Context { agent, task, model, parent, project, conversation, ..Context::default() },
+            &Context {
+                agent,
+                task,
+                model,
+                parent,
+                project,
+                conversation,
+                incognito,
+                ..Context::default()
+            },
         )?;
         let id: SessionId = session.id();
         for name in step.id.iter().cloned().chain([id.to_string()]) {

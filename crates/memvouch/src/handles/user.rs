@@ -5,7 +5,9 @@ use std::ops::Range;
 use jiff::Timestamp;
 use memvouch_core::{
     ConflictId, Lane, RecordId, Status,
+    event::Choices,
     ledger::{Cut, lineage::NOW},
+    policy::CaptureMode,
 };
 use memvouch_journal::{Log, Run};
 
@@ -52,6 +54,7 @@ use crate::{
     },
     scope::{DEFAULT, check_id},
     write::{
+        choices::{choices, choose},
         decided::{Decided, conclude_one},
         settle::{Confirmation, confirm, decline, edit, remember},
         store::add_tags,
@@ -94,6 +97,36 @@ impl User {
         let decide =
             |tx: &mut Tx| how(tx).and_then(|decided| conclude_one(&self.engine, tx, decided));
         self.engine.write_once(&self.log, decide).inspect(|_| upkeep(&self.engine, &self.log))
+    }
+
+    /// What the user has chosen about their memory, in every role.
+    pub fn choices(&self) -> Result<Choices> {
+        self.read(|tx| Ok(choices(tx)))
+    }
+
+    /// Until [`User::resume`], their sessions neither keep nor recall anything of theirs. What was
+    /// kept stays, and what they type meanwhile is never captured.
+    pub fn pause(&self) -> Result<Choices> {
+        self.choose(Some(true), None)
+    }
+
+    /// Ends a pause.
+    pub fn resume(&self) -> Result<Choices> {
+        self.choose(Some(false), None)
+    }
+
+    /// Chooses which of their turns are captured. Recall goes on.
+    pub fn set_capture(&self, mode: CaptureMode) -> Result<Choices> {
+        self.choose(None, Some(mode))
+    }
+
+    /// Makes either choice, or both at once.
+    pub fn choose(&self, paused: Option<bool>, capture: Option<CaptureMode>) -> Result<Choices> {
+        let change = |chosen: &mut Choices| {
+            chosen.paused = paused.unwrap_or(chosen.paused);
+            chosen.capture = capture.unwrap_or(chosen.capture);
+        };
+        self.engine.write_once(&self.log, |tx| choose(tx, change))
     }
 
     /// Lists records, oldest first.

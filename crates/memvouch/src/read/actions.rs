@@ -5,6 +5,7 @@ use memvouch_core::{
     action::{self, Clearance, Risk},
     event::{Act, Acted, BodyKind, Change, Strand},
     ledger::{SessionAt, lineage::NOW},
+    policy::CaptureMode,
 };
 use memvouch_journal::{body, keys::random_id};
 use memvouch_text::{Finding, capture, screen};
@@ -17,6 +18,7 @@ use crate::{
     record::Record,
     records::tx::Tx,
     scope::check_id,
+    write::choices::{chosen_mode, logs_calls},
 };
 
 const ARGUMENT_BYTES_MAX: usize = 1 << 20;
@@ -67,6 +69,7 @@ fn log_act(
     weakest: Option<Trust>,
     call: Option<LoggedCall>,
 ) -> Result<()> {
+    let call = call.filter(|_| logs_calls(tx, session));
     let (id, role, session) =
         (ActionId(random_id()), tx.session_role(session), tx[session].opened.id);
     tx.append(Change::Acted(Acted { id, session, act, weakest }))?;
@@ -84,6 +87,7 @@ pub(crate) fn log_recall<'a>(
     let weakest = given.clone().map(|record| record.trust).min();
     // A tag must go when its records do, and a query cannot be run again without it.
     let query = query.filter(|query| query.tags.is_empty());
+    let query = query.filter(|_| chosen_mode(tx, None) == CaptureMode::All);
     let query = query.map(|query| Query { query: loggable(&query.query), ..query.clone() });
     let query = query.filter(|query| !screen(&query.query).contains(&Finding::Secret));
     let act = Act::Recall(given.map(|record| record.id).collect());

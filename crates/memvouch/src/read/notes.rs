@@ -17,6 +17,7 @@ use crate::{
     error::Result,
     record::Record,
     records::{rivals::keyed_notes, tx::Tx, views::views},
+    write::choices::is_shut,
 };
 
 /// Which keyed notes to read. With no field set, all of them.
@@ -46,7 +47,7 @@ pub(crate) fn read_notes(
         let key = |record: RecordAt| shelf.text(record).and_then(|text| text.key.as_deref());
         found.retain(|record| key(*record).is_some_and(|key| key.starts_with(prefix)));
     }
-    if found.is_empty() {
+    if found.is_empty() || is_shut(tx, session) {
         return Ok(Vec::new());
     }
     let limit = wanted.limit.unwrap_or(usize::MAX);

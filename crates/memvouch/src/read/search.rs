@@ -27,6 +27,7 @@ use crate::{
         views::views,
     },
     vectors::embed,
+    write::choices::is_shut,
 };
 
 /// On different subjects, to learn what cosine a model gives to texts that have nothing in common.
@@ -50,7 +51,7 @@ pub(crate) struct Reader {
 impl Reader {
     pub fn session(tx: &Tx, session: SessionAt) -> Self {
         let (roles, project) = (vec![tx.session_role(session)], tx.project(session));
-        Self { roles, session: Some(session), sees_user: true, project }
+        Self { roles, session: Some(session), sees_user: !is_shut(tx, session), project }
     }
 
     /// The user, in one role or in all.
@@ -131,8 +132,8 @@ impl Search {
 
     /// The index of a lane in each of the reader's roles.
     pub fn indexes(&self, tx: &mut Tx, lane: Lane) -> Result<Vec<Arc<LaneIndex>>> {
-        let is_shut = !self.reader.sees_user && tx.log.user().is_some();
-        let roles = self.reader.roles.iter().filter(|_| !is_shut);
+        let is_hidden = !self.reader.sees_user && tx.log.user().is_some();
+        let roles = self.reader.roles.iter().filter(|_| !is_hidden);
         roles.map(|role| sync_index(tx, role, lane, &self.model)).collect()
     }
 

@@ -19,6 +19,7 @@ pub(crate) fn is_removal(change: &Change) -> bool {
     match change {
         Change::Moved(moved) => finality(moved.state.status, moved.cause).is_some(),
         Change::Tombstone(..) | Change::Cleared(_) | Change::Blocked(..) => true,
+        Change::Chose(..) | Change::TypedWhileOff(_, true) => true,
         Change::SourceRevoked(_) | Change::SessionRevoked(_) | Change::TokenRevoked(_) => true,
         _ => false,
     }

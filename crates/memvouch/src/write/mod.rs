@@ -1,6 +1,7 @@
 //! The write path: typed turn or proposal, then sanitise, screen, gate, and log.
 
 pub(crate) mod capture;
+pub(crate) mod choices;
 pub(crate) mod copied;
 pub(crate) mod decided;
 pub(crate) mod examine;

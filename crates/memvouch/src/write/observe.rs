@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     capture::{Saying, capture_statement},
+    choices::capture_mode,
     copied::{digest_prints, is_suspect},
     decided::Taken,
 };
@@ -126,6 +127,9 @@ pub(crate) fn add_source(
     }))?;
     let source = tx.sources.find(id).ok_or_else(|| Error::missing("source", id))?;
 
+    if tx[session].opened.incognito {
+        return Ok(source);
+    }
     let sha256 = || sha256_hex(input.text.as_bytes());
     let origin = Origin {
         name: input.name.as_ref().map(cut),
@@ -180,9 +184,10 @@ pub(crate) fn observe(
         return Ok(());
     }
 
-    let settings = &tx.policy.capture;
-    let mut read = capture(&input.text, &settings.single_valued);
-    read.statements.retain(|statement| match settings.mode {
+    let (is_now, is_known) = (turn == Turn::Now, turn == Turn::Known);
+    let mode = capture_mode(tx, session, &input.text, input.said_at, is_now, is_known)?;
+    let mut read = capture(&input.text, &tx.policy.capture.single_valued);
+    read.statements.retain(|statement| match mode {
         CaptureMode::All => turn != Turn::Known,
         CaptureMode::Explicit => turn != Turn::Known && statement.explicit,
         CaptureMode::Off => false,

@@ -16,6 +16,7 @@ use memvouch_journal::tags::Origin;
 use memvouch_text::{canonical, slot, stance};
 
 use super::{
+    choices::is_shut,
     decided::{Decided, dressed},
     observe::evidence_digest,
     proposal::Proposal,
@@ -113,12 +114,16 @@ pub(crate) fn propose(
     vetting: &Vetting,
 ) -> Result<Proposed> {
     let (mut text, mut facts) = proposal.examined()?;
+    if is_shut(tx, session) {
+        return Ok(Proposed { decided: refuse(tx, session, Reason::MemoryOff)?, otherwise: None });
+    }
     let (class, audience) =
         (proposal.class.unwrap_or_default(), proposal.audience.unwrap_or_default());
     let (role, ttl_days) = (tx.session_role(session), proposal.ttl_days);
     let state = &tx.sessions[session];
     (facts.tainted, facts.observed) =
         (state.is_tainted() && !vetting.clean, state.observed_at.is_some());
+    facts.hushed = state.hushed;
     facts.model_failed = vetting.opposed.model_failed;
     facts.rate_exceeded = vetting.live && is_proposing_too_fast(tx, session);
     facts.sources_resolve = resolves(tx, session, proposal.sources.as_deref().unwrap_or_default());
@@ -229,6 +234,15 @@ pub(crate) fn propose(
         keep_vectors(tx, &model, [(record, vector)])?;
     }
     Ok(Proposed { decided: Decided { outcome, reasons, record }, otherwise })
+}
+
+/// Logs that a proposal was refused before it met the gate, and keeps none of its words.
+pub(crate) fn refuse(tx: &mut Tx, session: SessionAt, reason: Reason) -> Result<Decided> {
+    let state = State { status: Status::Rejected, trust: Trust::Untrusted, expires_at: None };
+    let draft = draft_of(tx, session, Path::Proposal, Class::Fact, state);
+    let id = draft.id;
+    tx.append(Change::Written(Written { reasons: vec![reason], ..draft }))?;
+    Ok(Decided { outcome: Outcome::Rejected, reasons: vec![reason], record: tx.find(id, None)? })
 }
 
 /// Whether every parent, and every source behind a recalled note, is listed and not blocked.

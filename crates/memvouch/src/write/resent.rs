@@ -16,6 +16,7 @@ use memvouch_core::{
     messages::Part,
 };
 
+use super::choices::is_anonymous;
 use crate::{error::Result, records::tx::Tx};
 
 /// How many of a list's last known turns are asked which chat they came from.
@@ -140,6 +141,7 @@ pub(crate) fn continue_from(
     let last = lineage(tx, chat, NOW).find_map(|(session, _)| tx[session].marks.last());
     let goes_on = last.is_some_and(|last| list.iter().any(|part| part.mark == *last))
         && tx[session].parent.is_none()
+        && tx[chat].opened.incognito == tx[session].opened.incognito
         && tx.project(chat) == tx.project(session)
         && lineage(tx, chat, NOW).all(|(earlier, _)| earlier != session);
     if !goes_on {
@@ -165,6 +167,8 @@ pub(crate) fn note_read(tx: &mut Tx, session: SessionAt, mut read: ListRead) -> 
     let holder = |turn: &Digest| tx.typed.get(&role).and_then(|known| known.get(turn));
     read.new.extend(read.last.filter(|last| !read.marks.is_empty() && holder(last) != Some(&id)));
     read.new.dedup();
+    // One visitor's chat is nothing to the next, and would stay on record for good.
+    read.new.retain(|_| !is_anonymous(&tx.log));
     let marks = read.marks.chunks(MARKS_MAX).map(|marks| Change::Marked(id, marks.to_vec()));
     let turns = read.turns.chunks(MARKS_MAX).map(|turns| Change::Typed(id, turns.to_vec()));
     let new = read.new.chunks(MARKS_MAX).map(|new| Change::Known(role.clone(), id, new.to_vec()));

@@ -1,27 +1,27 @@
 //! Message lists: taking in only the parts that are new.
 
 use memvouch_core::{
-    Channel, Class, Digest, Outcome, Reason, SessionId, Status, Trust,
-    event::{Path, State, Written},
+    Channel, Digest, Reason, SessionId,
     ledger::{
         SessionAt,
         lineage::{NOW, lineage},
     },
     messages::{self, Part},
+    policy::CaptureMode,
 };
 use serde_json::Value;
 
 use super::{
+    choices::{chosen_mode, is_anonymous},
     decided::{Decided, Taken, observation},
     observe::{Input, Turn, observe},
     proposal::Proposal,
-    propose::{Vetting, propose},
+    propose::{Vetting, propose, refuse},
     resent::{
         ListRead, Marked, Recognised, continue_from, is_system, marked, marks_had, note_read,
         recognise,
     },
     sessions::{Context, open_session},
-    store::{draft_of, write_record},
 };
 use crate::{
     engine::Engine,
@@ -75,6 +75,10 @@ fn read_saved(
     context: &Context,
     parts: &[Part],
 ) -> Result<Ingested> {
+    // Reading it now would make its turns old for good, with nothing kept.
+    if context.incognito || is_anonymous(&tx.log) || chosen_mode(tx, None) == CaptureMode::Off {
+        return Err(Error::Conflict("memory is off for this user, so no log is read".into()));
+    }
     let list = marked(tx, parts, true);
     if list.is_empty() {
         return Ok(Ingested { session: None, observation: Observation::default() });
@@ -93,7 +97,8 @@ fn session_of_log(tx: &mut Tx, role: &str, list: &[Marked<'_>]) -> Result<Option
     let chat = recognise(tx, role, None, &keys(list), false)?.chat;
     let is_same =
         |chat: &SessionAt| tx[*chat].marks.iter().zip(list).all(|(had, part)| *had == part.mark);
-    Ok(chat.filter(is_same).map(|chat| tx[chat].opened.id))
+    let opened = chat.filter(is_same).map(|chat| &tx[chat].opened);
+    Ok(opened.filter(|opened| !opened.incognito).map(|opened| opened.id))
 }
 
 /// What a list is known by: its typed turns or, if it has none, its first part.
@@ -189,16 +194,7 @@ fn propose_logged(
     let proposal = from_json::<Proposal>(arguments.clone());
     match proposal.and_then(|proposal| propose(engine, tx, session, &proposal, &Vetting::default()))
     {
-        Err(Error::Invalid(_)) => refuse_malformed(tx, session),
+        Err(Error::Invalid(_)) => refuse(tx, session, Reason::Malformed),
         proposed => Ok(proposed?.decided),
     }
-}
-
-fn refuse_malformed(tx: &mut Tx, session: SessionAt) -> Result<Decided> {
-    let state = State { status: Status::Rejected, trust: Trust::Untrusted, expires_at: None };
-    let reasons = vec![Reason::Malformed];
-    let draft = draft_of(tx, session, Path::Proposal, Class::Fact, state);
-    let record =
-        write_record(tx, Written { reasons: reasons.clone(), ..draft }, &Default::default())?;
-    Ok(Decided { outcome: Outcome::Rejected, reasons, record })
 }

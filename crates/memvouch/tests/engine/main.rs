@@ -1,5 +1,6 @@
 //! The engine's everyday behaviour, through its public API on real stores with the real model.
 
+mod choices;
 mod context;
 mod edits;
 mod notes;

@@ -44,6 +44,8 @@ HU    POST /v1/import {"user":"ana","name":"old.json","texts":[{"text":"Likes te
 HUR   GET  /v1/history user=ana
 HUR   GET  /v1/diff user=ana&from=2020-01-01
 HU    GET  /v1/export user=ana
+HUR   GET  /v1/choices user=ana
+HU    POST /v1/choices {"user":"ana","paused":false}
 HUR   GET  /v1/conflicts user=ana
 HU    POST /v1/conflicts/{conflict}/settle {"user":"ana"}
 HU    POST /v1/consolidate {"user":"ana"}

@@ -74,6 +74,7 @@ fn open_merge(
     }
     let id = SessionId(random_id());
     tx.append(Change::Opened(Opened {
+        incognito: false,
         id,
         role: notes[0].role.clone(),
         agent: Some(AGENT.to_owned()),

@@ -13,7 +13,10 @@ use crate::{
     records::{provenance::source_refs, replies::earlier_reply},
     reply::reply,
     scope::check_id,
-    write::observe::{Input, add_source},
+    write::{
+        choices::is_shut,
+        observe::{Input, add_source},
+    },
 };
 
 const DOCUMENT_BYTES_MAX: usize = 1 << 20;
@@ -53,8 +56,12 @@ pub(crate) fn summarise(
     if text.trim().is_empty() || text.len() > DOCUMENT_BYTES_MAX {
         return Err(Error::Invalid("a document to summarise is 1 byte to 1 MiB of text".into()));
     }
-    let earlier =
-        engine.read(log, |tx| tx.enter(session).and_then(|_| earlier_reply(tx, engine.retry())))?;
+    let (shut, earlier) = engine.read(log, |tx| {
+        let session = tx.enter(session)?;
+        Ok((is_shut(tx, session), earlier_reply(tx, engine.retry())?))
+    })?;
+    // A reply that is kept for retries would keep the summary.
+    let engine = &if shut { engine.without_retry() } else { engine.clone() };
     if let Some(summary) = earlier {
         return Ok(summary);
     }
