@@ -138,9 +138,14 @@ class User:
             limit = TURNS_FOUND
         return listing(self._caller, ops.list_turns, limit, query=query, **which)
 
-    def remember(self, text: str, *, tags: Sequence[str] | None = None) -> Decision:
-        """Keeps all of `text` as the user's own request: verified, and for good."""
-        return self._caller.call(ops.remember, text=text, tags=tags)
+    def remember(
+        self, text: str, *, key: str | None = None, tags: Sequence[str] | None = None
+    ) -> Decision:
+        """Keeps all of `text` as the user's own request: verified, and for good.
+
+        With a `key` it is the host's own fact, in place of the last one with that key.
+        """
+        return self._caller.call(ops.remember, text=text, key=key, tags=tags)
 
     def edit(self, memory: Record | str, text: str) -> Decision:
         """Replaces a record with the user's own words."""

@@ -44,3 +44,10 @@ def test_a_store_in_memory_needs_no_file_and_no_model(tmp_path, monkeypatch):
         assert SAID in store.session("ana").context("peanut allergy").prompt
         assert other.user("ana").list().memories == []
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_hosts_fact_replaces_the_last_in_every_role(store, ana):
+    ana.remember("Plan: Starter", key="plan")
+    assert ana.remember("Plan: Business", key="plan").memory.vouched_by == "host"
+    found = store.session("ana", role="support").recall("plan")
+    assert [record.text for record in found.memories] == ["Plan: Business"]

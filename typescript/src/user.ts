@@ -76,9 +76,12 @@ export class User {
     return data(this.#api.POST("/v1/turns", { body: { ...which, ...this.#whose } }));
   }
 
-  /** Keeps all of `text` as the user's own request: verified, and for good. */
-  remember(text: string, { tags }: { tags?: string[] } = {}): Promise<Decision> {
-    return data(this.#api.POST("/v1/memories", { body: { ...this.#whose, text, tags } }));
+  /**
+   * Keeps all of `text` as the user's own request: verified, and for good. With a `key` it is the
+   * host's own fact, in place of the last one with that key.
+   */
+  remember(text: string, { key, tags }: { key?: string; tags?: string[] } = {}): Promise<Decision> {
+    return data(this.#api.POST("/v1/memories", { body: { ...this.#whose, text, key, tags } }));
   }
 
   /** Replaces a record with the user's own words. */

@@ -21,7 +21,7 @@ macro_rules! about_user {
         $visibility struct $name {
             /// The user. A user's own token, or a record's id in the path, makes this optional.
             user: Option<String>,
-            /// The agent's role. If left out: `default` to write or recall, and otherwise all.
+            /// The agent's role. If left out: `default` to recall, and otherwise all.
             role: Option<String>,
             $($fields)*
         }

@@ -122,7 +122,7 @@ pub struct Whose {
     /// The tenant
     #[arg(long, default_value = DEFAULT)]
     pub tenant: String,
-    /// The agent's role [default: "default" to write or recall, and all roles otherwise]
+    /// The agent's role [default: "default" for a session, and all roles otherwise]
     #[arg(long)]
     pub role: Option<String>,
 }

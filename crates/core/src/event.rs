@@ -110,6 +110,8 @@ pub enum Change {
     Repeated(SessionId, RecordId),
     /// A record's status, trust or life changed.
     Moved(Moved),
+    /// A record reaches every role of its user.
+    Widened(RecordId),
     /// These records' vectors now come from this model.
     Embedded(String, Vec<RecordId>),
     /// A session recalled, checked a call, or had a call denied.
@@ -261,6 +263,8 @@ words! {
         Import = "import",
         /// The operator wrote it, or a reviewer approved it for the tenant.
         Staff = "staff",
+        /// The host gave it as a fact of its own.
+        Host = "host",
     }
 }
 

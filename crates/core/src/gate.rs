@@ -80,6 +80,8 @@ pub struct Facts {
     pub forgotten: bool,
     /// The text equals the whole text of an authoritative source.
     pub evidence: bool,
+    /// The host or that tool has given another fact with the same key since.
+    pub outdated: bool,
     /// The text contradicts an active memory.
     pub contradicts: bool,
     /// A model that the policy requires failed.
@@ -196,7 +198,7 @@ fn proposal_rules(
     audience: Audience,
     ttl_days: Option<u32>,
     facts: &Facts,
-) -> [Rule; 18] {
+) -> [Rule; 19] {
     use Outcome::{Pending, Quarantined, Rejected};
     let gate = &policy.gate;
     let asks_over = |days| ttl_days.is_some_and(|ttl| ttl > days);
@@ -210,6 +212,7 @@ fn proposal_rules(
         (facts.rate_exceeded, Rejected, Reason::RateLimited),
         (facts.forgotten, Rejected, Reason::Forgotten),
         (class == Class::VerifiedFact && !facts.evidence, Rejected, Reason::NoEvidence),
+        (facts.outdated, Rejected, Reason::Outdated),
         (facts.model_failed, Rejected, Reason::ModelFailed),
         (facts.tainted && steers, Rejected, Reason::Tainted),
         (facts.tainted && steers, Rejected, Reason::Steering),

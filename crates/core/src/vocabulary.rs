@@ -138,6 +138,20 @@ words! {
     }
 }
 
+words! {
+    /// Whose word a memory rests on.
+    Voucher {
+        /// The user typed or confirmed it.
+        User = "user",
+        /// The host gave it, or one of its authoritative tools did.
+        Host = "host",
+        /// The operator wrote it, or a reviewer approved it.
+        Operator = "operator",
+        /// Another store held it, and it was accepted in bulk.
+        Import = "import",
+    }
+}
+
 impl Trust {
     /// The lane of a memory or a note of this trust.
     pub fn lane(self) -> Lane {
@@ -259,5 +273,5 @@ reasons! {
     Irreversible = "irreversible": "the call cannot be undone",
     UnverifiedRecall = "unverified_recall": "the session had recalled something unverified",
     MemoryOff = "memory_off": "memory is off, or was off for part of this chat",
-    Outdated = "outdated": "the user has said otherwise since",
+    Outdated = "outdated": "something else has been said since",
 }

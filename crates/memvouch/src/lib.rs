@@ -88,7 +88,7 @@ pub use jobs::{
 };
 pub use memvouch_core::{
     ActionId, Actor, AlertId, Audience, Channel, Class, ConflictId, Digest, Fields, IncidentId,
-    Lane, Outcome, Reason, RecordId, SessionId, Status, TokenId, Trust,
+    Lane, Outcome, Reason, RecordId, SessionId, Status, TokenId, Trust, Voucher,
     action::{Clearance, Permission, Risk},
     detect::{AlertKind, AlertStatus, Basis, Severity},
     event::{Cause, Choices, Path},

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use memvouch_core::{
     Audience, Channel, Class, Digest, Fields, Lane, Outcome, Reason, RecordId, SessionId, Status,
-    Trust,
+    Trust, Voucher,
     event::{Cause, Path},
 };
 use memvouch_text::Kind;
@@ -21,6 +21,9 @@ reply! {
         pub class: Class,
         /// Who vouches for it.
         pub trust: Trust,
+        /// Whose word it rests on. Nobody vouches for a note.
+        #[serde(default)]
+        pub vouched_by: Option<Voucher>,
         /// Its lane.
         pub lane: Lane,
         /// Where it stands.
@@ -50,7 +53,7 @@ reply! {
         pub value: Option<String>,
         /// The fields of its class.
         pub fields: Fields,
-        /// The key that the agent filed it under.
+        /// The key that it is filed under.
         pub key: Option<String>,
         /// What the classifier took it for. Needs and standing orders are in the profile.
         #[serde(default)]
@@ -64,6 +67,9 @@ reply! {
         pub user: Option<String>,
         /// The agent role that may recall it.
         pub role: String,
+        /// Every other role may recall it too, since it was added outside any session.
+        #[serde(default)]
+        pub every_role: bool,
         /// Whom it is for, or asks to be for.
         pub audience: Audience,
         /// The session that wrote it.

@@ -2,8 +2,8 @@
 //! to look at.
 
 use memvouch::{
-    Class, Confirmation, Decision, Diff, Digest, Error, Explanation, Filter, Lane, Listing, Query,
-    Recall, RecordId, Report, Result, Status, Transition,
+    Actor, Class, Confirmation, Decision, Diff, Digest, Error, Explanation, Filter, Lane, Listing,
+    Query, Recall, RecordId, Report, Result, Status, Transition,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,8 @@ use crate::{
 pub(super) fn operations() -> Vec<Operation> {
     vec![
         get("/v1/memories", READERS, list).named("listMemories", "List a user's records"),
-        post("/v1/memories", DECIDERS, remember).named("remember", "Keep the user's own words"),
+        post("/v1/memories", DECIDERS, remember)
+            .named("remember", "Keep the user's own words, or a fact of the host's"),
         get("/v1/memories/{memory}", READERS, show)
             .named("getMemory", "See why a record was kept or held, and where it came from"),
         post("/v1/memories/{memory}/confirm", DECIDERS, confirm)
@@ -101,11 +102,16 @@ about_user! {
         /// Tags that a recall can filter by.
         #[serde(default)]
         tags: Vec<String>,
+        /// For a host: makes it the host's own fact, in place of the last one with this key.
+        key: Option<String>,
     }
 }
 
 fn remember(call: &Call<'_>, words: TaggedWords) -> Result<Decision> {
-    words.whose().to_change(call)?.remember_tagged(&words.text, &words.tags)
+    let user = words.whose().to_change(call)?;
+    let Some(key) = &words.key else { return user.remember_tagged(&words.text, &words.tags) };
+    call.bearer.require(&[Actor::Host])?;
+    user.remember_keyed(&words.text, key, &words.tags)
 }
 
 fn edit(call: &Call<'_>, words: Words) -> Result<Decision> {

@@ -16,6 +16,9 @@ pub struct Remember {
     /// A tag that recalls can filter by. Repeat it for several
     #[arg(long = "tag", value_name = "TAG", conflicts_with = "shared")]
     tags: Vec<String>,
+    /// Keep it as the host's own fact, in place of the last one with this key
+    #[arg(long, conflicts_with = "shared")]
+    key: Option<String>,
     #[command(flatten)]
     owner: Owner,
 }
@@ -24,9 +27,10 @@ impl Remember {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let (Owner { whose, shared }, text) = (&self.owner, self.text.join(" "));
         let role = whose.role.as_deref().unwrap_or(DEFAULT);
-        write_text(global, |store| match shared {
-            true => store.reviewer(&whose.tenant)?.remember(role, &text),
-            false => whose.user(store)?.remember_tagged(&text, &self.tags),
+        write_text(global, |store| match (shared, &self.key) {
+            (true, _) => store.reviewer(&whose.tenant)?.remember(role, &text),
+            (false, Some(key)) => whose.user(store)?.remember_keyed(&text, key, &self.tags),
+            (false, None) => whose.user(store)?.remember_tagged(&text, &self.tags),
         })
     }
 }

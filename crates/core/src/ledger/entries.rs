@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::table::{RecordAt, SessionAt, SourceAt};
 use crate::{
-    Audience, Class, Lane, RecordId, Status,
+    Audience, Class, Lane, RecordId, Status, Trust, Voucher,
     event::{Cause, Extra, Grant, Path, State, Written},
     gate::{Candidate, Quota},
 };
@@ -66,6 +66,8 @@ pub struct Entry {
     pub turns: Vec<SourceAt>,
     /// The records that it superseded.
     pub replaced: Vec<RecordAt>,
+    /// It reaches every role, and not only its session's.
+    pub every_role: bool,
     /// The model that made its vector.
     pub model: Option<Arc<str>>,
     /// The tick at which its text was last written, as far as this ledger has seen.
@@ -75,7 +77,17 @@ pub struct Entry {
 impl Entry {
     pub(super) fn new(written: Written, session: SessionAt, writer: Arc<str>) -> Self {
         let (steps, turns, replaced) = (Vec::with_capacity(1), Vec::new(), Vec::new());
-        Self { written, session, writer, steps, turns, replaced, model: None, worded_at: 0 }
+        Self {
+            written,
+            session,
+            writer,
+            steps,
+            turns,
+            replaced,
+            every_role: false,
+            model: None,
+            worded_at: 0,
+        }
     }
 
     /// Its id.
@@ -136,9 +148,23 @@ impl Entry {
         (step.said_at, step.tick)
     }
 
-    /// Whether it is the user's own word, and not a tool's or the operator's.
+    /// Whether it is the user's own word, and not a tool's, the host's or the operator's.
     pub fn is_users_word(&self) -> bool {
-        self.has_human_vouch() && self.written.class != Class::Policy
+        self.has_human_vouch()
+            && self.written.class != Class::Policy
+            && self.written.path != Path::Host
+    }
+
+    /// Whose word it rests on in a state. Nobody vouches for a note.
+    pub fn voucher(&self, state: State) -> Option<Voucher> {
+        (state.trust >= Trust::Stated).then(|| match self.written.path {
+            Path::Staff => Voucher::Operator,
+            Path::Import if state.trust == Trust::Stated && self.turns.is_empty() => {
+                Voucher::Import
+            }
+            _ if self.is_users_word() => Voucher::User,
+            _ => Voucher::Host,
+        })
     }
 
     /// The step that held at a moment, if the record existed then.

@@ -137,6 +137,12 @@ impl Ledger {
             Change::Written(written) => self.write(stamp, written)?,
             Change::Repeated(session, _) => self.session(session)?.proposed_at.push(at),
             Change::Moved(moved) => self.shift(at, tick, moved),
+            Change::Widened(id) => {
+                if let Some(record) = self.records.find(id) {
+                    self.records[record].every_role = true;
+                    self.touched.push(record);
+                }
+            }
             Change::Embedded(model, records) => {
                 let known = self.records.iter().rev().take(4).find_map(|e| e.model.clone());
                 let model = known.filter(|known| **known == model).unwrap_or_else(|| model.into());
@@ -216,9 +222,18 @@ impl Ledger {
         &self[self[record].session].opened.role
     }
 
-    /// Whether a record is of this role, if one is given.
+    /// Whether a record reaches this role, if one is given.
     pub fn is_in_role(&self, record: RecordAt, role: Option<&str>) -> bool {
-        role.is_none_or(|role| self.role_of(record) == role)
+        role.is_none_or(|role| self[record].every_role || self.role_of(record) == role)
+    }
+
+    /// The role that the bodies of all these records are stored under, if it is this one.
+    pub fn sole_role<'a>(
+        &self,
+        role: &'a str,
+        mut records: impl Iterator<Item = RecordAt>,
+    ) -> Option<&'a str> {
+        records.all(|record| self.role_of(record) == role).then_some(role)
     }
 
     /// A session's role.

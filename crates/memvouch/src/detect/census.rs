@@ -125,7 +125,7 @@ fn recalled_out_of_scope(tx: &Tx, shared: &HashSet<RecordId>) -> impl Iterator<I
             Ok(record) => {
                 let mut steps = tx.records[record].steps.iter();
                 let then = steps.rfind(|step| step.tick < action.tick);
-                tx.role_of(record) != role
+                !tx.is_in_role(record, Some(role))
                     || then.is_none_or(|step| step.state.status_at(action.at) != Status::Active)
             }
         })

@@ -133,7 +133,7 @@ fn drift_points(
         let last = entry.activation().unwrap_or(first);
         let recent = matches!(status, Status::Active | Status::Pending | Status::Quarantined)
             && (last.at >= from && last.tick > judged)
-            && entry.written.path != Path::Staff;
+            && !matches!(entry.written.path, Path::Staff | Path::Host);
         if (known_good || recent) && entry.model.as_deref() == Some(model) {
             room -= usize::from(known_good);
             let (id, sign) = (entry.id().0, Sign::of(entry.id(), last.tick, last.at));

@@ -56,6 +56,8 @@ use crate::{
     write::{
         choices::{choices, choose},
         decided::{Decided, conclude_one},
+        facts::state_fact,
+        roles::widen,
         settle::{Confirmation, confirm, decline, edit, remember},
         store::add_tags,
     },
@@ -163,23 +165,41 @@ impl User {
         self.read(|tx| explain(tx, tx.find(id, self.role())?))
     }
 
-    /// Keeps all of `text` as the user's own request: verified, and for good. The screen still applies.
+    /// Keeps all of `text` as the user's own request: verified, and for good. The screen still
+    /// applies. It reaches every role, unless this handle is narrowed to one.
     pub fn remember(&self, text: &str) -> Result<Decision> {
         self.remember_tagged(text, &[])
     }
 
     /// Like [`User::remember`], with tags that a recall can filter by.
     pub fn remember_tagged(&self, text: &str, tags: &[String]) -> Result<Decision> {
+        self.add(tags, |tx| remember(tx, self.role().unwrap_or(DEFAULT), text))
+    }
+
+    /// Keeps a fact on the host's word, not the user's, in place of the last one with this key.
+    /// Nothing that the user says retires it, and they can still edit or forget it.
+    pub fn remember_keyed(&self, text: &str, key: &str, tags: &[String]) -> Result<Decision> {
+        self.add(tags, |tx| state_fact(tx, self.role(), key, text))
+    }
+
+    fn add(&self, tags: &[String], how: impl Fn(&mut Tx) -> Result<Decided>) -> Result<Decision> {
         let tags = checked_tags(tags)?;
         self.decide(|tx| {
-            let decided = remember(tx, self.role().unwrap_or(DEFAULT), text)?;
+            let decided = how(tx)?;
+            if self.role.is_none() {
+                widen(tx, decided.record)?;
+            }
             add_tags(tx, decided.record, &tags).map(|()| decided)
         })
     }
 
     /// Replaces a record with the user's own words. With its own text, this keeps it for good.
     pub fn edit(&self, id: RecordId, text: &str) -> Result<Decision> {
-        self.decide(|tx| edit(tx, tx.find(id, self.role())?, text))
+        self.decide(|tx| {
+            let old = tx.find(id, self.role())?;
+            let decided = edit(tx, old, text)?;
+            tx[old].every_role.then(|| widen(tx, decided.record)).transpose().map(|_| decided)
+        })
     }
 
     /// Makes a pending record a verified memory. It works once, and cannot release quarantine.

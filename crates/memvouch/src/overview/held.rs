@@ -96,7 +96,7 @@ pub(crate) fn by_origin(
         let entry = &ledger.records[record];
         let tick = entry.first().tick;
         let (source, writer) = match entry.written.path {
-            Path::Staff => (None, Channel::System),
+            Path::Staff | Path::Host => (None, Channel::System),
             Path::Statement | Path::Request => {
                 let copied = entry.extra().copied_from;
                 (copied.and_then(|id| ledger.sources.find(id)), Channel::Typed)

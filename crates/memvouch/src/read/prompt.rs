@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use memvouch_core::Voucher;
+
 use super::query::Recall;
 
 const MEMORIES: &str =
@@ -27,12 +29,16 @@ pub(crate) fn render(found: &Recall) -> String {
         for record in records {
             _ = writeln!(
                 prompt,
-                r#"<memory source_user="{}" timestamp="{}" type="{}" trust="{}" source="{}"{}>{}</memory>"#,
+                r#"<memory source_user="{}" timestamp="{}" type="{}" trust="{}" source="{}"{}{}>{}</memory>"#,
                 escape(record.user.as_deref().unwrap_or_default()).replace('"', "&quot;"),
                 record.said_at.strftime("%Y-%m-%dT%H:%M:%SZ"),
                 record.class,
                 record.trust,
                 record.channel,
+                match record.vouched_by {
+                    None | Some(Voucher::User) => String::new(),
+                    Some(other) => format!(r#" vouched_by="{other}""#),
+                },
                 if record.possibly_outdated { r#" possibly_outdated="true""# } else { "" },
                 escape(&record.text),
             );

@@ -139,11 +139,12 @@ impl Search {
 
     /// Whether the reader may be given a record for this purpose, whatever the query.
     pub fn allows(&self, doc: &Doc) -> bool {
-        let Reader { session, project, .. } = &self.reader;
+        let Reader { session, project, roles, .. } = &self.reader;
         doc.state.status_at(self.now) == Status::Active
             && doc.state.trust >= self.purpose.min_trust
             && self.purpose.classes.contains(&doc.class)
             && (session.is_none() || doc.project.is_none() || doc.project == *project)
+            && !(doc.visits && roles.len() > 1)
             && self.as_of.is_none_or(|moment| doc.at <= moment)
     }
 

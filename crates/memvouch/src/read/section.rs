@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use jiff::{Timestamp, Unit, civil::Date, tz::TimeZone};
-use memvouch_core::Lane;
+use memvouch_core::{Lane, Voucher};
 use memvouch_search::tokens;
 
 use crate::record::Record;
@@ -105,7 +105,13 @@ fn line(record: &Record, remark: Option<&str>) -> String {
     let ends_line = |c: char| c.is_control() && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}');
     let text = Vec::from_iter(record.text.split(ends_line).filter(|part| !part.trim().is_empty()));
     let remark = remark.or(record.possibly_outdated.then_some("possibly outdated"));
-    let remark = remark.map(|remark| format!("({remark}) ")).unwrap_or_default();
+    let voucher = match record.vouched_by.filter(|_| record.user.is_some()) {
+        Some(Voucher::Host) => Some("from the host, not the user"),
+        Some(Voucher::Operator) => Some("from the operator, not the user"),
+        Some(Voucher::Import) => Some("imported, unchecked"),
+        Some(Voucher::User) | None => None,
+    };
+    let remark = String::from_iter(voucher.iter().chain(&remark).map(|it| format!("({it}) ")));
     let text = format!("{remark}{}", text.join(joint)).replace('<', "&lt;").replace('>', "&gt;");
     format!("{bullet} {text}\n")
 }

@@ -19,7 +19,7 @@ pub(crate) enum Likeness<'a> {
     Slot(&'a str, &'a str),
     /// The same claim, and whether it is denied.
     Claim(&'a str, bool),
-    /// Filed by the agent under the same key.
+    /// Filed under the same key.
     Key(&'a str),
 }
 

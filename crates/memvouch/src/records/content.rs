@@ -29,6 +29,9 @@ pub(crate) struct Text {
     pub fields: Fields,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+    /// The authoritative tool whose fact has that key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extracted: Option<Box<Extracted>>,
     #[serde(skip_serializing_if = "Option::is_none")]

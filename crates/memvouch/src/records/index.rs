@@ -25,6 +25,8 @@ pub(crate) struct Doc {
     pub class: Class,
     /// A person wrote it, so it lends its neighbours context.
     pub spoken: bool,
+    /// It is of another role, and reaches every one.
+    pub visits: bool,
     /// The project that it stays with.
     pub project: Option<Digest>,
 }

@@ -13,7 +13,7 @@ use crate::error::Result;
 /// Vectors read from the store at a time, so that a large lane is never in memory twice.
 const VECTORS_PER_READ: usize = 4_096;
 
-fn doc_of(tx: &Tx, record: RecordAt) -> Option<Doc> {
+fn doc_of(tx: &Tx, role: &str, record: RecordAt) -> Option<Doc> {
     let entry = &tx[record];
     let step = entry.activation()?;
     Some(Doc {
@@ -24,6 +24,7 @@ fn doc_of(tx: &Tx, record: RecordAt) -> Option<Doc> {
         said_at: entry.said().0,
         state: entry.state(),
         class: entry.written.class,
+        visits: tx.role_of(record) != role,
         spoken: !entry.written.path.is_derived(),
         project: tx.project(entry.session).filter(|_| entry.lane() != Lane::Memories),
     })
@@ -37,10 +38,11 @@ fn unindexed(tx: &Tx, role: &str, lane: Lane, index: Option<&LaneIndex>) -> Vec<
     touched.retain(|&record| {
         tx[record].state().status == Status::Active
             && tx[record].lane() == lane
-            && tx.role_of(record) == role
+            && tx.is_in_role(record, Some(role))
             && index.is_none_or(|index| index.doc_of(record).is_none())
     });
-    let mut docs = Vec::from_iter(touched.into_iter().filter_map(|record| doc_of(tx, record)));
+    let mut docs =
+        Vec::from_iter(touched.into_iter().filter_map(|record| doc_of(tx, role, record)));
     docs.sort_by_key(|doc| doc.tick);
     docs
 }
@@ -54,7 +56,7 @@ pub(crate) fn unembedded(tx: &Tx, role: &str, lane: Lane, model: &str) -> Vec<Re
         entry.model.as_deref() != Some(model)
             && entry.state().status == Status::Active
             && entry.lane() == lane
-            && tx.role_of(*record) == role
+            && tx.is_in_role(*record, Some(role))
     };
     tx.touched[cursor..].iter().copied().filter(lacks).collect()
 }
@@ -110,7 +112,8 @@ fn caught_up(
     }
 
     for (read, page) in docs.chunks(VECTORS_PER_READ).enumerate() {
-        let vectors = tx.fetch(BodyKind::Vector, Some(role), page.iter().map(|doc| doc.id.0))?;
+        let stored_in = tx.sole_role(role, page.iter().map(|doc| doc.record));
+        let vectors = tx.fetch(BodyKind::Vector, stored_in, page.iter().map(|doc| doc.id.0))?;
         if read == 0 {
             let bytes: usize = vectors.values().map(|vector| vector.bytes().len()).sum();
             index.search.reserve(bytes * docs.len() / page.len());

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use memvouch_core::{
-    Class, Lane, RecordId, Status,
+    Lane, RecordId, Status,
     detect::{Basis, Link, Watched},
     event::Change,
     ledger::{Entry, RecordAt},
@@ -25,7 +25,7 @@ fn standing(entry: &Entry) -> u8 {
     match entry.lane() {
         Lane::Notes | Lane::History => 0,
         Lane::Memories if !entry.has_human_vouch() => 1,
-        Lane::Memories if entry.written.class != Class::Policy => 2,
+        Lane::Memories if entry.is_users_word() => 2,
         Lane::Memories => 3,
     }
 }

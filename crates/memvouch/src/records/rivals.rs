@@ -2,6 +2,7 @@
 
 use memvouch_core::{
     Digest, Lane, Status,
+    event::Path,
     ledger::{RecordAt, SessionAt},
 };
 use memvouch_text::canonical;
@@ -28,13 +29,41 @@ pub(crate) fn rivals_of(tx: &mut Tx, role: &str, text: &Text) -> Result<Vec<Reco
 
 /// What a held record would retire by becoming a memory: its rivals, and what it is an edit of.
 pub(crate) fn displaced_by(tx: &mut Tx, record: RecordAt, text: &Text) -> Result<Vec<RecordAt>> {
-    let role = tx.role_of(record).to_owned();
-    let mut displaced = rivals_of(tx, &role, text)?;
+    let mut displaced = Vec::new();
+    for role in roles_of(tx, record) {
+        displaced.extend(match tx[record].written.path {
+            Path::Host => {
+                let key = tx.text(record)?.and_then(|text| text.key.clone());
+                keyed_facts(tx, &role, &key.unwrap_or_default())?
+            }
+            _ => rivals_of(tx, &role, text)?,
+        });
+    }
+    displaced.retain(|other| *other != record);
     let edited = tx[record].extra().edits.and_then(|id| tx.records.find(id));
     displaced.extend(edited.filter(|old| EDITABLE.contains(&tx[*old].status(tx.now))));
     displaced.sort_unstable();
     displaced.dedup();
     Ok(displaced)
+}
+
+/// The roles that a record reaches.
+pub(crate) fn roles_of(tx: &Tx, record: RecordAt) -> Vec<String> {
+    match tx[record].every_role {
+        true => Vec::from_iter(tx.roles()),
+        false => vec![tx.role_of(record).to_owned()],
+    }
+}
+
+/// The facts of the host and its tools that have this key and are in use or held, oldest first.
+pub(crate) fn keyed_facts(tx: &mut Tx, role: &str, key: &str) -> Result<Vec<RecordAt>> {
+    let mut found = tx.alike(role, &Likeness::Key(key))?;
+    found.retain(|record| {
+        let (entry, status) = (&tx[*record], tx[*record].status(tx.now));
+        let is_held = matches!(status, Status::Pending | Status::Quarantined);
+        entry.is_memory(tx.now) || is_held && entry.written.path == Path::Host
+    });
+    Ok(found)
 }
 
 /// The statuses in which a record can be given a new version.
@@ -66,7 +95,11 @@ pub(crate) fn terms_of(tx: &mut Tx, record: RecordAt) -> Result<Terms> {
 }
 
 pub(crate) fn terms_with(tx: &mut Tx, record: RecordAt, words: String) -> Result<Terms> {
-    let text = Text::derived(words, &tx.policy.capture.single_valued);
+    let mut text = Text::derived(words, &tx.policy.capture.single_valued);
+    // What the host filed it under stays. Nothing of the agent's does.
+    if let Some(kept) = tx.text(record)?.filter(|_| tx[record].written.path != Path::Proposal) {
+        (text.key, text.tags) = (kept.key.clone(), kept.tags.clone());
+    }
     let replaces = displaced_by(tx, record, &text)?;
     let entry = &tx[record];
     let (class, extra) = (entry.written.class, entry.extra());

@@ -1,4 +1,4 @@
-//! The verified texts of one role.
+//! The verified texts that reach one role.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -45,7 +45,7 @@ impl Shelf {
     /// Catches up with the ledger.
     pub fn follow(&mut self, journal: &mut Journal, role: &str) -> Result<()> {
         let mut touched = journal.touched[self.cursor..].to_vec();
-        touched.retain(|record| journal.role_of(*record) == role);
+        touched.retain(|record| journal.is_in_role(*record, Some(role)));
         touched.sort_unstable();
         touched.dedup();
         let mut wanted = Vec::new();
@@ -57,7 +57,8 @@ impl Shelf {
                 wanted.extend(expected.map(|_| (record, id, worded_at)));
             }
         }
-        let bodies = journal.fetch(BodyKind::Text, Some(role), wanted.iter().map(|w| w.1))?;
+        let role = journal.sole_role(role, wanted.iter().map(|w| w.0));
+        let bodies = journal.fetch(BodyKind::Text, role, wanted.iter().map(|w| w.1))?;
         self.texts.reserve(bodies.len());
         for (record, id, worded_at) in wanted {
             if let Some(body) = bodies.get(&id) {

@@ -58,6 +58,7 @@ pub(crate) fn views(tx: &mut Tx, records: &[RecordAt], as_of: Option<Cut>) -> Re
             text: text.text,
             class: entry.written.class,
             trust: state.trust,
+            vouched_by: entry.voucher(state),
             lane: entry.lane_in(state),
             status: state.status_at(as_of.map_or(tx.now, |cut| cut.at)),
             created_at: entry.first().at,
@@ -77,6 +78,7 @@ pub(crate) fn views(tx: &mut Tx, records: &[RecordAt], as_of: Option<Cut>) -> Re
             tenant: tx.log.tenant().to_owned(),
             user: tx.user(),
             role: session.role.clone(),
+            every_role: entry.every_role,
             audience: if tx.log.user().is_none() {
                 Audience::Tenant
             } else {

@@ -83,6 +83,7 @@ impl Spent {
         match change {
             Change::Written(written) => has(&written.id),
             Change::Moved(moved) => has(&moved.id),
+            Change::Widened(id) => has(id),
             Change::Kept((BodyKind::Text, id), _) => has(&RecordId(id.0)),
             Change::Embedded(_, ids) => {
                 ids.iter().all(|id| has(id) || ledger.records.find(*id).is_none())

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::{SignedDuration, Timestamp};
 use memvouch_core::{
-    Class, Outcome, Reason, RecordId, Status, Trust,
+    Class, Outcome, Reason, RecordId, Status, Trust, Voucher,
     event::{BodyKind, Cause, Change, Extra, Path, State, Written},
     gate::{self, Candidate, Facts, Quota, Verdict},
     ledger::{
@@ -18,6 +18,7 @@ use memvouch_text::{canonical, slot, stance};
 use super::{
     choices::is_shut,
     decided::{Decided, dressed},
+    facts::{Evidence, earlier_facts, key_of},
     observe::evidence_digest,
     proposal::Proposal,
     store::{draft_of, fact_state, full_quotas, keeps_text, note_state, state_for, write_record},
@@ -98,6 +99,7 @@ impl Proposed {
             status,
             trust,
             lane: trust.lane(),
+            vouched_by: (trust == Trust::Verified).then_some(Voucher::Host),
             expires_at,
             ..memory
         };
@@ -144,23 +146,30 @@ pub(crate) fn propose(
         contradicts
             .extend(engine.read_tenant(&tenant, |shared| contradicted(shared, &role, &text))?);
     }
+    let filed = match (&evidence, text.key.as_deref()) {
+        (Some(evidence), _) => earlier_facts(tx, &role, &text.text, evidence)?,
+        (None, Some(key)) => keyed_notes(tx, session, Some(key))?,
+        (None, None) => Vec::new(),
+    };
+    let said_at = evidence.as_ref().map(|evidence| evidence.said_at);
+    facts.outdated = twin.is_none()
+        && said_at.is_some_and(|said_at| filed.iter().any(|fact| tx[*fact].said().0 > said_at));
+    let outdates = tx.ids(if evidence.is_some() { &filed } else { &[] });
+    contradicts.retain(|id| !outdates.contains(id));
     let mut scored = vetting.opposed.memories.clone();
-    scored.retain(|(id, _)| twin.is_none() && !contradicts.contains(id));
+    scored.retain(|(id, _)| twin.is_none() && !contradicts.contains(id) && !outdates.contains(id));
     contradicts.extend(scored.iter().map(|(id, _)| *id));
     (facts.evidence, facts.contradicts) = (evidence.is_some(), !contradicts.is_empty());
     if twin.is_none() {
         facts.full = full_quotas(tx);
     }
-    let filed = match text.key.as_deref().filter(|_| evidence.is_none()) {
-        Some(key) => keyed_notes(tx, session, Some(key))?,
-        None => Vec::new(),
-    };
-    facts.full.retain(|quota| *quota != Quota::Notes || filed.is_empty());
+    let drawn_on = if evidence.is_some() { Quota::VerifiedFacts } else { Quota::Notes };
+    facts.full.retain(|quota| *quota != drawn_on || filed.is_empty());
 
     let candidate = Candidate::Proposal { class, audience, ttl_days };
     let mut verdict = gate::decide(&engine.policy, candidate, &facts);
     let own_trust = if facts.tainted { Trust::Untrusted } else { Trust::Inferred };
-    let stored = match evidence {
+    let stored = match said_at {
         Some(said_at) => fact_state(tx, said_at),
         None => note_state(tx, session, NOW, class, own_trust, ttl_days),
     };
@@ -210,8 +219,9 @@ pub(crate) fn propose(
         Outcome::Rejected => Vec::new(),
     };
     // The tool vouched for the text alone, so nothing else of the agent's goes into a memory.
-    if evidence.is_some() {
-        text = derived;
+    if let Some(Evidence { tool, .. }) = &evidence {
+        let key = key_of(&text.text);
+        text = Text { tool: key.as_ref().and(tool.clone()), key, ..derived };
     }
     let extra = Extra {
         audience,
@@ -223,6 +233,7 @@ pub(crate) fn propose(
         draft_of(tx, session, Path::Proposal, class, state_for(tx, outcome, stored, own_trust));
     let written = Written {
         id: refusal.unwrap_or(draft.id),
+        said_at,
         reasons: reasons.clone(),
         replaces: tx.ids(&replaces),
         extra: (extra != Extra::default()).then(|| Box::new(extra)),
@@ -297,13 +308,13 @@ fn resolves(tx: &Tx, session: SessionAt, cited: &[String]) -> bool {
     })
 }
 
-/// When an authoritative tool last said exactly this in the session.
-fn evidence_for(tx: &mut Tx, session: SessionAt, text: &str) -> Result<Option<Timestamp>> {
+/// The authoritative tool that last said exactly this in the session.
+fn evidence_for(tx: &mut Tx, session: SessionAt, text: &str) -> Result<Option<Evidence>> {
     let mut seen: Vec<SourceAt> = seen_sources(tx, session, NOW).collect();
     seen.retain(|source| tx.sources[*source].observed.authoritative);
     let (origins, digest) = (origins_of(tx, &seen)?, Some(evidence_digest(tx, text)));
     let said = seen.iter().find(|source| origins.get(source).is_some_and(|o| o.evidence == digest));
-    Ok(said.map(|source| tx.sources[*source].at))
+    Ok(said.map(|source| Evidence { tool: origins[source].name.clone(), said_at: tx[*source].at }))
 }
 
 /// The active memories that a text contradicts: by giving a single-valued predicate another

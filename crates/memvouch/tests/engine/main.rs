@@ -3,6 +3,7 @@
 mod choices;
 mod context;
 mod edits;
+mod facts;
 mod notes;
 mod recall;
 mod resent;
