@@ -72,6 +72,7 @@ class AsyncMemvouch(Mirror[Memvouch]):
         await self.close()
 
     close = awaitable(Memvouch.close)
+    import_mem0 = awaitable(Memvouch.import_mem0)
     session = _opening(Memvouch.session)
 
     def user(self, user: str, *, tenant: str | None = None, role: str | None = None) -> AsyncUser:

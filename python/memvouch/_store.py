@@ -1,10 +1,15 @@
 """Opening a store, embedded or remote."""
 
+import json
 import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from . import _operations as ops
 from ._embedded import Embedded, Embedder
 from ._errors import InvalidInputError
+from ._records import ImportReport
 from ._reviewer import Reviewer
 from ._session import Session
 from ._transport import NULL, Authority, Caller, Transport
@@ -104,6 +109,29 @@ class Memvouch:
             raise InvalidInputError("user must be a string")
         whose = {"user": user, "role": role}
         return User(Caller(self._transport, Authority("host", tenant), whose))
+
+    def import_mem0(
+        self,
+        export: Mapping[str, Any] | Sequence[Mapping[str, Any]] | str | os.PathLike[str],
+        *,
+        confirm: bool = False,
+        tenant: str | None = None,
+        role: str | None = None,
+    ) -> ImportReport:
+        """Imports what mem0's `get_all` gave, or a JSON file of it, keeping each owner apart.
+
+        The records wait for their users, unless you `confirm` them as `User.confirm_imports` does.
+        """
+        name = None
+        if isinstance(export, str | os.PathLike):
+            path = Path(export).expanduser().absolute()
+            try:
+                name, export = str(path), json.loads(path.read_bytes())
+            except (OSError, ValueError) as error:
+                raise InvalidInputError(f"{path}: {error}") from None
+        return Caller(self._transport, Authority("host", tenant), {}).call(
+            ops.import_mem0, export=export, name=name, confirm=confirm, role=role
+        )
 
     def reviewer(self, *, tenant: str | None = None) -> Reviewer:
         """Acts as a reviewer of the tenant."""

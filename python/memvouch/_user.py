@@ -157,6 +157,13 @@ class User:
         """Makes a pending record a verified memory. Give the record, or its id and exact text."""
         return self._caller.call(ops.confirm, **confirmation(memory, text, digest))
 
+    def confirm_imports(self) -> builtins.list[Decision]:
+        """Accepts in bulk the pending imports that the screen found nothing in.
+
+        Nobody has read each, so none is verified, and only a need lasts more than a year.
+        """
+        return self._caller.call(ops.confirm_imports).decisions
+
     def reject(self, memory: Record | str) -> Decision:
         """Turns down a pending record."""
         return self._caller.call(ops.reject, memory=id_of(memory))

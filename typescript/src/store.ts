@@ -31,6 +31,14 @@ export class Memvouch {
     return new User(this.api, user, role);
   }
 
+  /** Imports what mem0's `getAll` gave, each owner's records for a user of that name. */
+  importMem0(
+    exported: object,
+    options: Omit<Schemas["Mem0Export"], "export"> = {},
+  ): Promise<Schemas["ImportReport"]> {
+    return data(this.api.POST("/v1/import/mem0", { body: { ...options, export: exported } }));
+  }
+
   /** `propose_memory` for Chat Completions (`openai`), the Responses API, or Anthropic's Messages. */
   async toolDefinition<Form extends keyof ToolDefinitions>(
     form: Form,

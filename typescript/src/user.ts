@@ -94,6 +94,11 @@ export class User {
     return data(this.#api.POST("/v1/memories/{memory}/confirm", this.#about(id, { text, digest })));
   }
 
+  /** Accepts in bulk the pending imports that the screen found nothing in, unverified. */
+  async confirmImports(): Promise<Decision[]> {
+    return (await data(this.#api.POST("/v1/import/confirm", { body: this.#whose }))).decisions;
+  }
+
   /** Turns down a pending record. */
   reject(memory: string): Promise<Decision> {
     return data(this.#api.POST("/v1/memories/{memory}/reject", this.#about(memory, {})));

@@ -92,6 +92,7 @@ pub use memvouch_core::{
     action::{Clearance, Permission, Risk},
     detect::{AlertKind, AlertStatus, Basis, Severity},
     event::{Cause, Choices, Path},
+    imports::Owners,
     policy::{self, CaptureMode, Policy},
 };
 pub use memvouch_journal::{Checkpoint, Clock, Run, keys::KeySource};
@@ -112,6 +113,6 @@ pub use records::list::Filter;
 pub use recover::*;
 pub use scope::{ANONYMOUS, DEFAULT, Scope};
 pub use write::{
-    observe::Input, proposal::Proposal, sessions::Context, settle::Confirmation,
-    transcript::Ingested,
+    import::ImportedText, observe::Input, proposal::Proposal, sessions::Context,
+    settle::Confirmation, transcript::Ingested,
 };

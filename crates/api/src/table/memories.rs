@@ -30,9 +30,6 @@ pub(super) fn operations() -> Vec<Operation> {
             .named("edit", "Replace a record with the user's own words"),
         post("/v1/recall", DECIDERS, recall).named("search", "Recall outside any model's session"),
         post("/v1/forget", DECIDERS, forget).named("forget", "Erase records, or a whole user"),
-        post("/v1/import", DECIDERS, import)
-            .for_documents()
-            .named("import", "Bring in texts from elsewhere, for the user to confirm"),
         get("/v1/history", READERS, history).named("history", "List the changes to records"),
         get("/v1/diff", READERS, diff).named("diff", "Compare the active records at two moments"),
         get("/v1/export", DECIDERS, export).named("export", "Get all that is kept about a user"),
@@ -176,47 +173,6 @@ fn forget(call: &Call<'_>, what: Forgetting) -> Result<Report> {
         (true, _) => Err(Error::Invalid("give `memories` or `all`, not both".into())),
         (false, memories) => user.forget(memories, run(what.dry_run)),
     }
-}
-
-about_user! {
-    /// Texts from another store or a file.
-    struct Import {
-        /// Where they come from, such as a file's name.
-        name: String,
-        /// The texts.
-        #[schemars(length(max = IMPORT_TEXTS_MAX))]
-        texts: Vec<ImportedText>,
-    }
-}
-
-const IMPORT_TEXTS_MAX: usize = 1_000;
-
-/// One text to import.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct ImportedText {
-    /// Its words.
-    text: String,
-    /// What kind of thing it says; `fact` if left out.
-    #[serde(default)]
-    class: Class,
-}
-
-/// What became of an import.
-#[derive(Serialize, JsonSchema)]
-struct Imported {
-    /// One for each text that is not blank, in order.
-    decisions: Vec<Decision>,
-}
-
-fn import(call: &Call<'_>, import: Import) -> Result<Imported> {
-    let (whose, Import { name, texts, .. }) = (import.whose(), import);
-    if texts.len() > IMPORT_TEXTS_MAX {
-        return Err(Error::Invalid(format!("import at most {IMPORT_TEXTS_MAX} texts at a time")));
-    }
-    let texts: Vec<_> = texts.into_iter().map(|it| (it.text, it.class)).collect();
-    let decisions = call.bearer.import(whose.user.as_deref(), whose.role(), &name, &texts)?;
-    Ok(Imported { decisions })
 }
 
 about_user! {

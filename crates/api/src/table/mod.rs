@@ -2,6 +2,7 @@
 
 mod choices;
 mod detection;
+mod imports;
 mod memories;
 mod opening;
 mod operator;
@@ -22,6 +23,7 @@ static ALL: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         memories::operations(),
         turns::operations(),
         choices::operations(),
+        imports::operations(),
         review::operations(),
         detection::operations(),
         operator::operations(),

@@ -6,13 +6,15 @@ use std::{
     path::PathBuf,
 };
 
-use memvouch::{DEFAULT, Outcome, Reason, Result};
-use memvouch_agents::import::{Batch, Imported, LeftOut, Origin, Owners, Report};
+use memvouch::{
+    Actor, Batch, DEFAULT, FilePlace, ImportReport, ImportedRecord, LeftOut, Outcome, Owners,
+    Reason, Result,
+};
 
 use super::scan::place;
 use crate::{
     Exit, Global,
-    global::Whose,
+    global::{Owner, Whose},
     wording::{count, shell_word},
 };
 
@@ -25,10 +27,13 @@ pub struct Import {
     #[arg(long, value_name = "OWNER")]
     from: Vec<String>,
     /// The records of every owner, each under a user of that name
-    #[arg(long, conflicts_with = "from")]
+    #[arg(long, conflicts_with_all = ["from", "shared"])]
     all: bool,
+    /// Accept in bulk what the screen finds nothing in: unverified, and for a year
+    #[arg(long)]
+    confirm: bool,
     #[command(flatten)]
-    whose: Whose,
+    owner: Owner,
 }
 
 impl Import {
@@ -38,19 +43,22 @@ impl Import {
             (false, true) => Owners::Sole,
             (false, false) => Owners::Named(self.from),
         };
-        let Whose { user, tenant, role } = &self.whose;
+        let Whose { user, tenant, role } = &self.owner.whose;
         let user = Some(user.as_str()).filter(|user| *user != DEFAULT);
-        let batch = Batch::read(&self.paths, &owners, user, role.as_deref())?;
-        let report = batch.import(&global.open()?, tenant)?;
+        let files = memvouch_agents::import::read(&self.paths)?;
+        let batch = Batch::new(files, &owners, user, role.as_deref())?;
+        let actor = if self.owner.shared { Actor::Reviewer } else { Actor::Host };
+        let report = global.open()?.acting_as(actor, tenant)?.import_batch(batch, self.confirm)?;
 
         let users = report.decisions.iter().filter_map(|i| i.decision.memory.user.as_deref());
         let users = Vec::from_iter(BTreeSet::from_iter(users));
         let review = match users[..] {
-            [only] if only == self.whose.user => "review --imports".to_owned(),
+            _ if self.owner.shared => "review --imports --shared".to_owned(),
+            [only] if only == self.owner.whose.user => "review --imports".to_owned(),
             [only] => format!("review --imports --user {}", shell_word(only)),
-            _ => "review --imports --user USER".to_owned(),
+            _ => "review --imports --all-users".to_owned(),
         };
-        let review = super::setup(global, &self.whose)?.command(&review);
+        let review = super::setup(global, &self.owner.whose)?.command(&review);
         global.show(&report, |out| write_report(out, &report, users.len(), &review))?;
         Ok(Exit::Done)
     }
@@ -58,34 +66,37 @@ impl Import {
 
 fn write_report(
     out: &mut dyn Write,
-    report: &Report,
+    report: &ImportReport,
     users: usize,
     review: &str,
 ) -> io::Result<()> {
-    let at = |origin: &Origin| place(&origin.path, origin.line, origin.record.as_deref());
-    let (known, new): (Vec<&Imported>, Vec<_>) =
+    let at = |it: &FilePlace| place(&it.path, it.line, it.record.as_deref());
+    let (known, new): (Vec<&ImportedRecord>, Vec<_>) =
         report.decisions.iter().partition(|i| i.decision.reasons.contains(&Reason::Duplicate));
-    for Imported { origin, decision, .. } in &new {
-        if let (false, Some(why)) = (decision.outcome == Outcome::Pending, decision.reasons.first())
-        {
-            writeln!(out, "{}: {}: {}", at(origin), decision.outcome, why.explain())?;
+    for ImportedRecord { place, decision, .. } in &new {
+        if let (true, Some(why)) = (decision.outcome > Outcome::Pending, decision.reasons.first()) {
+            writeln!(out, "{}: {}: {}", at(place), decision.outcome, why.explain())?;
         }
     }
-    for LeftOut { origin, why, .. } in &report.left_out {
-        writeln!(out, "{}: left out: {why}", at(origin))?;
+    for (what, list) in [("dropped", &report.dropped), ("left out:", &report.left_out)] {
+        for LeftOut { place, why, .. } in list {
+            writeln!(out, "{}: {what} {}", at(place), memvouch::reveal(why))?;
+        }
     }
-    let [pending, held, refused] = [Outcome::Pending, Outcome::Quarantined, Outcome::Rejected]
-        .map(|outcome| new.iter().filter(|i| i.decision.outcome == outcome).count());
+    let [stored, pending, held, refused] =
+        [Outcome::Stored, Outcome::Pending, Outcome::Quarantined, Outcome::Rejected]
+            .map(|outcome| new.iter().filter(|i| i.decision.outcome == outcome).count());
     let (known, left_out) = (known.len(), report.left_out.len());
     let read = count(report.decisions.len() + left_out, "record");
     let whose = if users > 1 { format!(" of {users} users") } else { String::new() };
+    let stored = if stored > 0 { format!("{stored} confirmed, ") } else { String::new() };
     writeln!(
         out,
-        "Read {read}{whose}: {pending} pending, {held} quarantined, {refused} rejected, \
+        "Read {read}{whose}: {stored}{pending} pending, {held} quarantined, {refused} rejected, \
          {known} already known, {left_out} left out."
     )?;
     if pending > 0 {
-        writeln!(out, "None is recalled until it is confirmed: `{review}`")?;
+        writeln!(out, "What is pending is not recalled until it is confirmed: `{review}`")?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Records of other stores, and where they stand in a file.
 
+use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::vocabulary::Class;
@@ -17,6 +18,14 @@ pub struct Item {
     pub role: Option<String>,
     /// Its class, if the file says.
     pub class: Option<Class>,
+    /// When it was last written there.
+    pub said_at: Option<Timestamp>,
+    /// When it expires there.
+    pub expires_at: Option<Timestamp>,
+    /// Its id, categories and metadata.
+    pub tags: Vec<String>,
+    /// The names of its fields that could not be read.
+    pub unread: Vec<String>,
     /// Why it is scanned but not imported.
     pub left_out: Option<&'static str>,
     /// What it says. Empty for what is only to be scanned.

@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use serde_json::{Value, value::RawValue};
+use serde_json::value::RawValue;
 
-use super::item::{Item, Lines, Owner, strings};
+use super::{
+    item::{Item, Lines, Owner},
+    mem0,
+};
 use crate::json::mended;
 
 /// The fields under which mem0's `get_all`, the server's `read_graph` and our API list records.
@@ -71,23 +74,22 @@ impl<'a> Reader<'a> {
     fn record(&mut self, raw: &'a RawValue) -> Result<()> {
         let (fields, line) = (self.parse::<Fields<'a>>(raw).unwrap_or_default(), self.line(raw));
         let text = |name: &str| fields.get(name).and_then(|raw| self.parse::<String>(raw).ok());
-        let items = if let Some(memory) = text("memory") {
-            let mut beside = Vec::new();
-            for field in ["metadata", "categories"].iter().filter_map(|name| fields.get(*name)) {
-                strings(&self.parse::<Value>(field)?, &mut beside);
-            }
-            let user = fields.get("user_id").map(|id| id.get()).filter(|id| *id != "null");
-            let owner = text("user_id").or(user.map(str::to_owned)).map(Owner::User);
-            let line = Some(self.line(fields["memory"]));
-            vec![Item { line, record: text("id"), owner, text: memory, beside, ..Item::default() }]
+        let items = if text("memory").is_some() {
+            vec![Item { line: Some(self.line(fields["memory"])), ..mem0::item(self.parse(raw)?) }]
         } else if let (Some(words), Some(status), Some(_)) =
             (text("text"), text("status"), text("trust"))
         {
+            let time = |name| text(name).and_then(|text| text.parse().ok());
+            let every_role = fields.get("every_role").is_some_and(|raw| raw.get() == "true");
+            let tags = fields.get("tags").map(|tags| self.parse(tags)).transpose()?;
             vec![Item {
                 line: Some(line),
+                said_at: time("said_at"),
+                expires_at: time("expires_at").filter(|_| status == "active"),
+                tags: tags.unwrap_or_default(),
                 record: text("id"),
                 owner: text("user").map(Owner::User),
-                role: text("role"),
+                role: text("role").filter(|_| !every_role),
                 class: text("class").and_then(|class| class.parse().ok()),
                 left_out: not_current(&status, text("lane").as_deref()),
                 text: words,

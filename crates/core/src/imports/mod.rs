@@ -3,6 +3,7 @@
 mod item;
 pub mod json;
 pub mod markdown;
+mod mem0;
 mod owners;
 
 pub use item::{Item, Lines, Owner, strings};

@@ -66,7 +66,9 @@ impl Owners {
             };
             Some((user.map(str::to_owned), item))
         };
-        let said = items.into_iter().filter(|item| !item.text.trim().is_empty());
+        let said = items
+            .into_iter()
+            .filter(|item| item.left_out.is_some() || !item.text.trim().is_empty());
         said.filter_map(assign).collect()
     }
 }

@@ -1,7 +1,8 @@
 //! What each actor may reach.
 
 use jiff::{Timestamp, tz::TimeZone};
-use memvouch_core::{Actor, Class, RecordId, SessionId, TokenId, event::Grant, messages};
+use memvouch_core::{Actor, RecordId, SessionId, TokenId, event::Grant, messages};
+use memvouch_journal::Log;
 
 use super::{operator::Operator, reviewer::Reviewer, session::Session, user::User};
 use crate::{
@@ -14,9 +15,15 @@ use crate::{
     error::{Error, Result},
     read::query::{Block, ContextQuery, Query, Recall},
     record::Decision,
-    recover::{import::import_texts, snapshot::moment, target::owner},
+    recover::{
+        batch::{Batch, ImportReport, import_batch},
+        import::import_texts,
+        snapshot::moment,
+        target::owner,
+    },
     scope::{Scope, user_log},
     write::{
+        import::ImportedText,
         proposal::Proposal,
         propose::Proposed,
         sessions::Context,
@@ -121,16 +128,26 @@ impl Bearer {
         ingest(&self.engine, &self.scope(Some(user), role)?, context, messages::parse(log)?)
     }
 
-    /// For a user or their host: see [`crate::Memvouch::import`].
+    /// For a user or their host: see [`crate::Memvouch::import`]. With no role, the texts reach all.
     pub fn import(
         &self,
         named: Option<&str>,
-        role: &str,
+        role: Option<&str>,
         name: &str,
-        texts: &[(String, Class)],
+        texts: &[ImportedText],
     ) -> Result<Vec<Decision>> {
         self.require(&[Actor::User, Actor::Host])?;
-        import_texts(&self.engine, &self.scope(named, role)?, name, texts)
+        import_texts(&self.engine, &user_log(&self.tenant, self.whose(named)?)?, role, name, texts)
+    }
+
+    /// For a host: imports each user's part of a batch. For a reviewer: imports all of it as
+    /// tenant-wide memory. With `confirm`, see [`User::confirm_imports`].
+    pub fn import_batch(&self, batch: Batch, confirm: bool) -> Result<ImportReport> {
+        self.require(&[Actor::Host, Actor::Reviewer])?;
+        import_batch(&self.engine, batch, confirm, |user| match self.actor() {
+            Actor::Host => user_log(&self.tenant, self.whose(Some(user))?),
+            _ => Ok(Log::within(&self.tenant, None)),
+        })
     }
 
     /// For a user or their host: recalls in a new session, which nothing else can use.

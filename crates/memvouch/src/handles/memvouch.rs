@@ -158,7 +158,8 @@ impl Memvouch {
         name: &str,
         texts: &[(String, Class)],
     ) -> Result<Vec<Decision>> {
-        import_texts(&self.engine, scope, name, texts)
+        let texts = Vec::from_iter(texts.iter().cloned().map(Into::into));
+        import_texts(&self.engine, &scope.log()?, Some(&scope.role), name, &texts)
     }
 
     /// Acts as this user.

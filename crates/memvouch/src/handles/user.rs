@@ -55,8 +55,9 @@ use crate::{
     scope::{DEFAULT, check_id},
     write::{
         choices::{choices, choose},
-        decided::{Decided, conclude_one},
+        decided::{Decided, conclude, conclude_one},
         facts::state_fact,
+        import::confirm_imports,
         roles::widen,
         settle::{Confirmation, confirm, decline, edit, remember},
         store::add_tags,
@@ -206,6 +207,15 @@ impl User {
     pub fn confirm(&self, confirmation: &Confirmation) -> Result<Decision> {
         let Confirmation { memory, text, digest } = confirmation;
         self.decide(|tx| confirm(tx, tx.find(*memory, self.role())?, text, *digest))
+    }
+
+    /// Accepts the pending imports in bulk, or `only` these, and gives those that became memories.
+    /// One that the screen flagged, or that would replace a memory, still waits. Nobody has read
+    /// each, so none is verified, and each lasts a year unless it is a need or has its own expiry.
+    pub fn confirm_imports(&self, only: Option<&[RecordId]>) -> Result<Vec<Decision>> {
+        self.engine.write_once(&self.log, |tx| {
+            confirm_imports(tx, self.role(), only).and_then(|all| conclude(&self.engine, tx, all))
+        })
     }
 
     /// Turns down a pending record.

@@ -11,7 +11,7 @@ use crate::{
     record::Extracted,
 };
 
-const TAGS_MAX: usize = 32;
+pub(crate) const TAGS_MAX: usize = 32;
 const TAG_CHARS_MAX: usize = 200;
 
 /// A record's words.

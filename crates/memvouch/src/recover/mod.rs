@@ -1,5 +1,6 @@
 //! After poisoning: finding what it touched, taking it back, and deleting for real.
 
+pub(crate) mod batch;
 pub(crate) mod erase;
 pub(crate) mod forget;
 pub(crate) mod graph;
@@ -20,6 +21,7 @@ pub(crate) mod target;
 pub(crate) mod tend;
 pub(crate) mod trace;
 
+pub use batch::{Batch, FilePlace, ImportFile, ImportReport, ImportedRecord, LeftOut};
 pub use graph::{Edge, Trace, TracedAction, TracedRecord, TracedSession, TracedSource};
 pub use history::Diff;
 pub use incident::{Incident, IncidentInfo, Notice, Replayed};

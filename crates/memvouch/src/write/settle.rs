@@ -62,7 +62,8 @@ pub(crate) fn confirm(
     }
     // A life that the agent asked for counts only if the user saw it.
     let ttl_days = digest.and(entry.extra().ttl_days);
-    let expires_at = ttl_days.map(|days| days_after(tx.now, days));
+    let own_end = entry.written.state.expires_at.filter(|_| entry.written.path == Path::Import);
+    let expires_at = ttl_days.map(|days| days_after(tx.now, days)).or(own_end);
     let role = tx.role_of(record).to_owned();
     if tx.text(record)?.as_deref() != Some(&terms.text) {
         tx.keep(body(BodyKind::Text, id.0), &role, &terms.text)?;
@@ -145,7 +146,8 @@ fn activate(tx: &mut Tx, record: RecordAt, text: &Text, state: State, cause: Cau
     }));
     replaced.sort_unstable();
     replaced.dedup();
-    displace(tx, Moved::new(tx[record].id(), state, cause), &replaced)
+    let said_at = tx[record].written.said_at.filter(|_| tx[record].written.path == Path::Import);
+    displace(tx, Moved { said_at, ..Moved::new(tx[record].id(), state, cause) }, &replaced)
 }
 
 /// The user's own request to remember all of `text`.

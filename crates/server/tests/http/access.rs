@@ -41,6 +41,8 @@ HUR   POST /v1/turns {"user":"ana","query":"pets"}
 HU    POST /v1/turns/forget {"user":"ana","all":true}
 HUR   GET  /v1/profile user=ana
 HU    POST /v1/import {"user":"ana","name":"old.json","texts":[{"text":"Likes tea."}]}
+H     POST /v1/import/mem0 {"export":[{"user_id":"ana","memory":"Likes tea."}]}
+HU    POST /v1/import/confirm {"user":"ana"}
 HUR   GET  /v1/history user=ana
 HUR   GET  /v1/diff user=ana&from=2020-01-01
 HU    GET  /v1/export user=ana

@@ -38,7 +38,7 @@ pub struct Review {
     /// Lift the quarantine of these records
     #[arg(long, value_name = "ID", num_args = 1..)]
     release: Vec<RecordId>,
-    /// With --imports: confirm each pending one that the screen found nothing in
+    /// With --imports: accept all that the screen found nothing in, unverified and for a year
     #[arg(long, requires = "imports")]
     confirm_all: bool,
     /// Turn down all that waits
@@ -176,6 +176,9 @@ impl Review {
             let heading = format!("Would {}", ruling.verb());
             global.show(&preview, |out| write_records(out, &heading, records))?;
         } else {
+            if self.confirm_all {
+                return confirm_in_bulk(global, store, records);
+            }
             for record in records {
                 let decision = ruling.apply(store, record)?;
                 global.show(&decision, |out| write_decision(out, &decision))?;
@@ -183,6 +186,16 @@ impl Review {
         }
         Ok(Exit::Done)
     }
+}
+
+fn confirm_in_bulk(global: &Global, store: &Memvouch, records: &[Record]) -> Result<Exit> {
+    for records in records.chunk_by(|a, b| a.user == b.user) {
+        let ids = Vec::from_iter(records.iter().map(|record| record.id));
+        for decision in queue::owner_of(store, &records[0])?.confirm_imports(Some(&ids))? {
+            global.show(&decision, |out| write_decision(out, &decision))?;
+        }
+    }
+    Ok(Exit::Done)
 }
 
 /// Whether it waits for no reason but where it came from, and would replace nothing.
