@@ -39,7 +39,7 @@ class AsyncSession(Mirror[Session]):
     """A `Session` whose methods are awaited."""
 
     id: str
-    user: str
+    user: str | None
     is_tainted = awaitable(Session.is_tainted)
     observe = awaitable(Session.observe)
     observe_messages = awaitable(Session.observe_messages)
@@ -61,12 +61,17 @@ class AsyncUser(Mirror[User]):
     """A `User` whose methods are awaited."""
 
     list = awaitable(User.list)
+    choices = awaitable(User.choices)
+    pause = awaitable(User.pause)
+    resume = awaitable(User.resume)
+    set_capture = awaitable(User.set_capture)
     show = awaitable(User.show)
     profile = awaitable(User.profile)
     turns = awaitable(User.turns)
     remember = awaitable(User.remember)
     edit = awaitable(User.edit)
     confirm = awaitable(User.confirm)
+    confirm_imports = awaitable(User.confirm_imports)
     reject = awaitable(User.reject)
     forget = awaitable(User.forget)
     forget_turns = awaitable(User.forget_turns)

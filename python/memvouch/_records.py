@@ -39,6 +39,7 @@ Reason = Literal[
     "duplicate",
     "irreversible",
     "unverified_recall",
+    "memory_off",
     "outdated",
 ]
 """A stable code for why the gate or a check decided as it did."""
@@ -56,6 +57,9 @@ Class = Literal[
 
 Trust = Literal["untrusted", "inferred", "stated", "verified"]
 """Who vouches for a record, weakest first."""
+
+Voucher = Literal["user", "host", "operator", "import"]
+"""Whose word a memory rests on."""
 
 Lane = Literal["memories", "history", "notes"]
 """The kinds of record, which share no limit, statistic or result slot."""
@@ -143,6 +147,8 @@ class Record(Result):
     """What kind of thing it says."""
     trust: Trust
     """Who vouches for it."""
+    vouched_by: Voucher | None
+    """Whose word it rests on. Nobody vouches for a note."""
     lane: Lane
     """Its lane."""
     status: Status
@@ -170,7 +176,7 @@ class Record(Result):
     fields: dict[str, Any]
     """The fields of its class."""
     key: str | None
-    """The key that the agent filed it under."""
+    """The key that it is filed under."""
     kind: Kind | None
     """What the classifier took it for. Needs and standing orders are in the profile."""
     tags: list[str]
@@ -181,6 +187,8 @@ class Record(Result):
     """Its user. Tenant-wide memory has none."""
     role: str
     """The agent role that may recall it."""
+    every_role: bool
+    """Every other role may recall it too, since it was added outside any session."""
     audience: Audience
     """Whom it is for, or asks to be for."""
     session: str
@@ -390,7 +398,7 @@ class Audit(Result):
     """Why some checks could not run."""
 
 
-Path = Literal["statement", "request", "proposal", "import", "staff"]
+Path = Literal["statement", "request", "proposal", "import", "staff", "host"]
 """How a record came to be written."""
 
 Cause = Literal[
@@ -771,6 +779,66 @@ class Summary(Result):
     """The document and the summary, as the session has observed them."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class ImportedRecord(Result):
+    """What became of one record of an export."""
+
+    path: str
+    """Its file."""
+    line: int | None
+    """Its line there, unless the file is a database."""
+    record: str | None
+    """What the other store called it."""
+    outcome: Outcome
+    """Whether it was stored, held or refused."""
+    reasons: list[Reason]
+    """Why, strictest first."""
+    memory: Record
+    """The record."""
+    seems: Outcome | None
+    """The outcome to tell the agent, if the true one would show that the text was forgotten."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeftOut(Result):
+    """A record, or a part of one, that was not imported."""
+
+    path: str
+    """Its file."""
+    line: int | None
+    """Its line there, unless the file is a database."""
+    record: str | None
+    """What the other store called it."""
+    why: str
+    """Why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportReport(Result):
+    """What became of every record of an export."""
+
+    decisions: list[ImportedRecord]
+    """The records that were put to the gate."""
+    left_out: list[LeftOut]
+    """The others."""
+    dropped: list[LeftOut]
+    """The dates and tags that a record came in without."""
+
+
+CaptureMode = Literal["all", "explicit", "off"]
+"""Which typed turns are captured, from most to fewest."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices(Result):
+    """What a user has chosen about their own memory."""
+
+    paused: bool
+    """Their sessions neither keep nor recall anything of theirs. What was kept stays."""
+    capture: CaptureMode
+    """Which of their turns are captured, unless the policy allows fewer."""
+
+
 Basis = Literal["value", "negation", "model"]
 """Why two records are thought to conflict."""
 
@@ -879,6 +947,14 @@ class Profile(Result):
 
     records: list[Record]
     """The records, in the order that a block gives them room."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Imported(Result):
+    """What became of some imports."""
+
+    decisions: list[Decision]
+    """One for each, in order."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -168,3 +168,23 @@ test("the documentation's examples run", () => {
   });
   assert.match(printed, /peanuts.*pending/s);
 });
+
+test("a customer's choices, the host's facts and a mem0 export", async () => {
+  const name = randomUUID();
+  const user = store.user(name);
+  await user.remember("Plan: Starter", { key: "plan" });
+  await user.remember("Plan: Business", { key: "plan" });
+  await store.importMem0({ results: [{ userId: name, memory: "Plays chess" }] });
+  assert.equal((await user.confirmImports())[0].memory.vouched_by, "import");
+
+  assert.deepEqual(await user.pause(), { paused: true, capture: "all" });
+  for (const context of [{ user: name }, { user: name, incognito: true }, { user: null }]) {
+    const session = await store.session(context);
+    assert.deepEqual((await session.observe(SAID, "typed")).decisions, []);
+    assert.equal((await session.recall("plan")).prompt, "");
+    await user.resume();
+  }
+  await assert.rejects(store.session({ user: undefined }), failsWith("invalid_input"));
+  assert.deepEqual(await user.setCapture("off"), await user.choices());
+  assert.deepEqual(texts((await user.list()).memories), ["Plan: Business", "Plays chess"]);
+});

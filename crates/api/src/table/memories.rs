@@ -6,7 +6,7 @@ use memvouch::{
     Query, Recall, RecordId, Report, Result, Status, Transition,
 };
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{
     call::{Call, run},

@@ -128,3 +128,27 @@ fn one_unreadable_file_stops_the_import() {
     assert_has(&ran.err, "cut.json");
     assert!(!home.store().exists());
 }
+
+#[test]
+fn one_command_moves_a_mem0_export_over() {
+    let home = Home::new();
+    fixture(&home, "mem0.json");
+    let out = home.run(&["import", "mem0.json", "--all", "--confirm"]).ok().out;
+    assert_has(&out, "of 2 users: 3 confirmed, 0 pending, 1 quarantined");
+    let recall = ["--json", "recall", "music", "--user", "ben", "--role", "support"];
+    let found = &home.run(&recall).ok().json()["memories"][0];
+    assert_eq!([&found["text"], &found["trust"]], ["Plays the cello", "stated"]);
+    assert_has(found["said_at"].as_str().unwrap(), "2026-12-25T19:35:44");
+    assert_has(&found["tags"].to_string(), "id:98318bb3-bc83-4d1c-90a9-2a701ea3a0fa");
+}
+
+#[test]
+fn a_shared_import_waits_and_then_reaches_every_user() {
+    let home = Home::new();
+    home.write("MEMORY.md", "- Returns are free for 30 days.\n");
+    let recalled = || home.run(&["recall", "returns", "--user", "ana"]).ok().out.contains("free");
+    assert_has(&home.run(&["import", "MEMORY.md", "--shared"]).ok().out, "1 pending");
+    assert!(!recalled() && home.texts("pending").is_empty());
+    home.run(&["review", "--shared", "--imports", "--confirm-all", "--yes"]).ok();
+    assert!(recalled());
+}

@@ -147,3 +147,15 @@ fn remember_shared_reaches_every_user_of_the_tenant() {
     assert!(s.texts("list").is_empty());
     s.ok("recall 'opening hours' --user ana").says("closes at six");
 }
+
+#[test]
+fn a_user_pauses_and_a_host_keeps_a_fact_by_key() {
+    let s = Sandbox::new();
+    s.ok("remember --key plan Starter");
+    s.ok("remember --key plan Business").says("replaces");
+    s.ok("choices --pause --capture explicit").says("paused");
+    s.ok("recall plan").says("Nothing found").complains("paused");
+    s.ok("choices --resume");
+    s.ok("choices").says("Memory is on for user default. Capture: explicit.");
+    assert_eq!(s.texts("recall plan --role support"), ["Business"]);
+}

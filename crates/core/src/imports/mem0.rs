@@ -13,7 +13,8 @@ use super::item::{Item, Owner, strings};
 const DERIVED: [&str; 3] = ["hash", "score", "structured_attributes"];
 
 /// Every field that has no place of its own becomes a tag, `name:value`.
-pub(super) fn item(mut fields: Map<String, Value>) -> Item {
+pub(super) fn item(fields: Map<String, Value>) -> Item {
+    let mut fields = Map::from_iter(fields.into_iter().map(|(name, it)| (snake_case(&name), it)));
     let mut item = Item::default();
     fields.retain(|name, value| !value.is_null() && !DERIVED.contains(&name.as_str()));
     item.text = fields.remove("memory").as_ref().map(word).unwrap_or_default();
@@ -49,6 +50,12 @@ pub(super) fn item(mut fields: Map<String, Value>) -> Item {
     // The first to be kept, where there are too many.
     item.tags.sort_by_key(|tag| !tag.starts_with("id:"));
     item
+}
+
+/// mem0's JavaScript client writes `userId` for `user_id`.
+fn snake_case(name: &str) -> String {
+    let parts = name.chars().flat_map(|c| [c.is_ascii_uppercase().then_some('_'), Some(c)]);
+    parts.flatten().map(|c| c.to_ascii_lowercase()).collect()
 }
 
 fn word(value: &Value) -> String {

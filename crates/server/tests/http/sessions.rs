@@ -117,3 +117,14 @@ fn a_chat_log_is_captured_and_an_import_waits() {
     assert_eq!(world.stored("ana", Status::Active), ["I am vegetarian."]);
     assert_eq!(world.stored("ana", Status::Pending), ["Eats ham."]);
 }
+
+#[test]
+fn a_visitor_is_asked_for_by_name_and_only_a_host_has_keys() {
+    let world = World::new();
+    let (host, user) = (world.host(), world.actor(Actor::User, "acme"));
+    host.post("/v1/sessions", json!({})).fails(422, "invalid_input");
+    host.post("/v1/sessions", json!({"user": null})).ok();
+    let fact = json!({"user": "ana", "text": "Plan: Business", "key": "plan"});
+    user.post("/v1/memories", fact.clone()).fails(403, "forbidden");
+    assert_eq!(host.post("/v1/memories", fact).ok()["memory"]["vouched_by"], "host");
+}
