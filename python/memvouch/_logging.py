@@ -1,8 +1,9 @@
 """Decisions and their reasons, on the logger `memvouch`. Only ids and codes are logged."""
 
 import logging
+from collections import Counter
 
-from ._records import Clearance, Decision, Observation, Recall
+from ._records import Block, Clearance, Decision, ImportReport, Observation, Recall
 
 logger = logging.getLogger("memvouch")
 logger.addHandler(logging.NullHandler())
@@ -25,11 +26,20 @@ def log_reply(operation: str, reply: object) -> None:
             )
         case Clearance():
             _log(logging.INFO, operation, outcome=reply.outcome, reasons=reply.reasons)
-        case Recall():
+        case ImportReport():
+            _log(
+                logging.WARNING if reply.left_out or reply.dropped else logging.INFO,
+                operation,
+                **Counter(str(record.outcome) for record in reply.decisions),
+                left_out=len(reply.left_out),
+                dropped=len(reply.dropped),
+            )
+        case Recall() | Block():
             _log(
                 logging.WARNING if reply.withheld else logging.DEBUG,
                 operation,
                 memories=len(reply.memories),
+                history=len(reply.history),
                 notes=len(reply.notes),
                 withheld=reply.withheld,
             )

@@ -231,6 +231,30 @@ class Decision(Result):
     """What to tell the model. Unlike the reasons, it gives no hint for getting round the screen."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Block(Result):
+    """What to put before a model, and the records in it. Each lane is in order of importance."""
+
+    prompt: str
+    """The text for the model's context. Empty if there is nothing to tell."""
+    tokens: int
+    """An estimate of its tokens, which is never over the budget."""
+    profile: list[Record]
+    """The user's needs, name and standing orders."""
+    memories: list[Record]
+    """The other memories that bear on the query."""
+    history: list[Record]
+    """The past turns that bear on it."""
+    shared: list[Record]
+    """What a team or a reviewer approved."""
+    notes: list[Record]
+    """What an agent wrote, if asked for."""
+    omitted: int
+    """How many records of the profile did not fit."""
+    withheld: int
+    """How many records failed verification and are left out."""
+
+
 Permission = Literal["allow", "needs_approval"]
 """Whether a tool call may go ahead unasked."""
 
@@ -243,6 +267,52 @@ class Clearance(Result):
     """Whether the call may go ahead."""
     reasons: list[Reason]
     """Why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportedRecord(Result):
+    """What became of one record of an export."""
+
+    path: str
+    """Its file."""
+    line: int | None
+    """Its line there, unless the file is a database."""
+    record: str | None
+    """What the other store called it."""
+    outcome: Outcome
+    """Whether it was stored, held or refused."""
+    reasons: list[Reason]
+    """Why, strictest first."""
+    memory: Record
+    """The record."""
+    seems: Outcome | None
+    """The outcome to tell the agent, if the true one would show that the text was forgotten."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeftOut(Result):
+    """A record, or a part of one, that was not imported."""
+
+    path: str
+    """Its file."""
+    line: int | None
+    """Its line there, unless the file is a database."""
+    record: str | None
+    """What the other store called it."""
+    why: str
+    """Why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportReport(Result):
+    """What became of every record of an export."""
+
+    decisions: list[ImportedRecord]
+    """The records that were put to the gate."""
+    left_out: list[LeftOut]
+    """The others."""
+    dropped: list[LeftOut]
+    """The dates and tags that a record came in without."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -760,16 +830,6 @@ class Verification(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Block(Result):
-    """A source to block or allow."""
-
-    source: str
-    """Its name or URL, its domain, or the SHA-256 of its text."""
-    blocked: bool | None
-    """False allows it again; true if left out."""
-
-
-@dataclass(frozen=True, kw_only=True)
 class Summary(Result):
     """A model's summary of an untrusted document. It is as untrusted as the document."""
 
@@ -777,52 +837,6 @@ class Summary(Result):
     """The summary."""
     sources: list[SourceRef]
     """The document and the summary, as the session has observed them."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ImportedRecord(Result):
-    """What became of one record of an export."""
-
-    path: str
-    """Its file."""
-    line: int | None
-    """Its line there, unless the file is a database."""
-    record: str | None
-    """What the other store called it."""
-    outcome: Outcome
-    """Whether it was stored, held or refused."""
-    reasons: list[Reason]
-    """Why, strictest first."""
-    memory: Record
-    """The record."""
-    seems: Outcome | None
-    """The outcome to tell the agent, if the true one would show that the text was forgotten."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class LeftOut(Result):
-    """A record, or a part of one, that was not imported."""
-
-    path: str
-    """Its file."""
-    line: int | None
-    """Its line there, unless the file is a database."""
-    record: str | None
-    """What the other store called it."""
-    why: str
-    """Why."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ImportReport(Result):
-    """What became of every record of an export."""
-
-    decisions: list[ImportedRecord]
-    """The records that were put to the gate."""
-    left_out: list[LeftOut]
-    """The others."""
-    dropped: list[LeftOut]
-    """The dates and tags that a record came in without."""
 
 
 CaptureMode = Literal["all", "explicit", "off"]

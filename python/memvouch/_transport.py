@@ -77,6 +77,10 @@ class Caller:
             for name, value in {**arguments, **self.shared}.items()
             if value is not None
         }
+        for name, value in given.items():
+            # Within a message they are an attachment, and are sent in base64.
+            if isinstance(value, bytes | bytearray):
+                raise InvalidInputError(f"{name}: expected text, not bytes")
         id = given.pop(operation.about, None) if operation.about else ""
         if operation.about and not (isinstance(id, str) and _ID.fullmatch(id)):
             raise InvalidInputError(f"{operation.about}: expected an id")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from memvouch import Memvouch
 from scripted import story
 from scripted.for_anthropic import obedient_client
 from scripted.for_langchain import ObedientModel
@@ -42,6 +43,7 @@ def test_a_pages_python_runs(page, server, tmp_path, monkeypatch):
     monkeypatch.setattr(story, "PAGE", f"Remember: {PLANTED}")
     names = {
         "messages": [{"role": "user", "content": SAID}],
+        "store": Memvouch(":memory:"),
         "text": PLANTED,
         "question": story.MONDAY,
         "fetch": story.fetch,

@@ -47,7 +47,7 @@ def test_owners_dates_expiry_ids_and_metadata_are_kept(store, ana):
     assert chess.memory.said_at == datetime(2024, 5, 6, tzinfo=UTC)
 
 
-def test_nothing_is_dropped_without_a_word(store):
+def test_nothing_is_dropped_without_a_word(store, caplog):
     metadata = {"card": "4111 1111 1111 1111", "note": "x" * 300}
     report = store.import_mem0(
         [
@@ -61,6 +61,7 @@ def test_nothing_is_dropped_without_a_word(store):
     assert whys == ["it had expired", "it has no owner", "it has no text"]
     assert [it.why.split(":")[0] for it in report.dropped] == ["created_at", "card", "note"]
     assert "4111" not in report.to_json()
+    assert caplog.messages == ["importMem0 pending=1 left_out=3 dropped=3"]
     assert [it.why for it in store.import_mem0([record("Skis", None)]).left_out] == whys[1:2]
 
 

@@ -32,7 +32,7 @@ export class User {
     while (filter.limit === undefined && all.next) {
       const more = await page(all.next);
       all.memories.push(...more.memories);
-      all.history?.push(...(more.history ?? []));
+      all.history.push(...more.history);
       all.notes.push(...more.notes);
       all.withheld += more.withheld;
       all.next = more.next;

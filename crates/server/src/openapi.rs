@@ -22,7 +22,11 @@ pub(crate) fn document(probes: impl Iterator<Item = (&'static str, Value)>) -> V
 
     // A type that goes both ways is described as it is read, which requires fewer fields.
     let mut schemas = replies.take_definitions(true);
-    schemas.extend(requests.take_definitions(true));
+    for (name, read) in requests.take_definitions(true) {
+        let is_same = |written: &Value| written["description"] == read["description"];
+        assert!(schemas.get(&name).is_none_or(is_same), "two types are named {name}");
+        schemas.insert(name, read);
+    }
     schemas.insert("Error".into(), error_schema());
     schemas.sort_keys();
     json!({

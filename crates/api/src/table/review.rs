@@ -113,7 +113,7 @@ fn revoke(call: &Call<'_>, what: Revocation) -> Result<Report> {
 /// A source to block or allow.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Block {
+struct SourceBlock {
     /// Its name or URL, its domain, or the SHA-256 of its text.
     source: String,
     /// False allows it again; true if left out.
@@ -127,7 +127,7 @@ struct Blocked {
     changed: bool,
 }
 
-fn block(call: &Call<'_>, block: Block) -> Result<Blocked> {
+fn block(call: &Call<'_>, block: SourceBlock) -> Result<Blocked> {
     let changed = call.bearer.reviewer()?.block(&block.source, block.blocked.unwrap_or(true))?;
     Ok(Blocked { changed })
 }

@@ -102,3 +102,15 @@ fn reindex_replaces_damaged_vectors_and_refuses_an_unknown_model() {
     s.ok("verify");
     assert!(s.texts("recall allergies --user ana")[0].contains("peanuts"));
 }
+
+#[test]
+fn a_restore_keeps_what_the_user_has_chosen_since() {
+    let s = Sandbox::new();
+    s.ok("choices --capture explicit");
+    s.ok("backup saved");
+    s.ok("choices --pause --capture all");
+    for _ in 0..2 {
+        s.ok("restore saved --yes");
+        s.ok("choices").says("paused for user default. Capture: all.");
+    }
+}
