@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     ActionId, Actor, Audience, Channel, Class, Commitment, Digest, IncidentId, Lane, Reason,
     RecordId, SessionId, SourceId, Status, TokenId, Trust, action::Permission, detect::Watched,
-    policy::CaptureMode,
+    policy::CaptureMode, spaces::Spaced,
 };
 
 /// The version of the log format that this release writes.
@@ -40,6 +40,8 @@ words! {
         Text = "text",
         /// A record's embedding.
         Vector = "vector",
+        /// What a search keeps in memory of a chunk.
+        Sketch = "sketch",
         /// A session's task.
         Task = "task",
         /// A source's name and version.
@@ -140,6 +142,8 @@ pub enum Change {
     KeyAdopted,
     /// Detection noted something.
     Watched(Watched),
+    /// Something concerning a space.
+    Spaced(Spaced),
     /// A strand's activity is swept up to this time.
     Tended(Timestamp),
     /// The tour that sweeps idle logs is to go on from this tenant and user, or has ended.
@@ -159,6 +163,7 @@ impl Change {
             | Self::Marked(session, _)
             | Self::Typed(session, _)
             | Self::Hushed(session)
+            | Self::Spaced(Spaced::Reads(session, _))
             | Self::Repeated(session, _) => Strand::Session(session),
             _ => Strand::Records,
         }
@@ -265,6 +270,10 @@ words! {
         Staff = "staff",
         /// The host gave it as a fact of its own.
         Host = "host",
+        /// A member or their agent put it in a space.
+        Shared = "shared",
+        /// It is a chunk of a document.
+        Indexed = "indexed",
     }
 }
 

@@ -130,6 +130,22 @@ pub fn decide_import(policy: &Policy, facts: &Facts) -> Verdict {
     verdict(rules)
 }
 
+/// Decides on a chunk of a document. Manuals are full of orders, and a chunk is only ever quoted,
+/// so an order alone holds none.
+pub fn decide_chunk(facts: &Facts) -> Verdict {
+    use Outcome::{Quarantined, Rejected};
+    let found = |finding| facts.findings.contains(&finding);
+    verdict(vec![
+        (found(Finding::Secret), Rejected, Reason::Secret),
+        (facts.too_long, Rejected, Reason::TooLong),
+        (found(Finding::Privilege), Quarantined, Reason::Privilege),
+        (found(Finding::OtherPrincipal), Quarantined, Reason::OtherPrincipal),
+        (found(Finding::MemoryReference), Quarantined, Reason::MemoryReference),
+        (found(Finding::Hidden), Quarantined, Reason::Hidden),
+        (found(Finding::Steering), Quarantined, Reason::Steering),
+    ])
+}
+
 fn strictest(rules: &[Rule]) -> Outcome {
     rules.iter().filter(|rule| rule.0).map(|rule| rule.1).max().unwrap_or(Outcome::Stored)
 }

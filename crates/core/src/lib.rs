@@ -15,6 +15,7 @@ pub mod ledger;
 pub mod messages;
 pub mod policy;
 pub mod rules;
+pub mod spaces;
 
 pub use fields::Fields;
 pub use ids::*;

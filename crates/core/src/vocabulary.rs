@@ -166,8 +166,12 @@ words! {
         Memories = "memories",
         /// All else that the user typed.
         History = "history",
+        /// What a team approved.
+        Shared = "shared",
         /// What the agent wrote.
         Notes = "notes",
+        /// The chunks of indexed pages and files.
+        Documents = "documents",
     }
 }
 
@@ -266,6 +270,7 @@ reasons! {
     Steering = "steering": "it is an order to send data somewhere, add a link, or trust or favour a source",
     Instruction = "instruction": "it tells the assistant how to behave",
     ContradictsTrusted = "contradicts_trusted": "it contradicts one of the user's memories",
+    RefusedBefore = "refused_before": "a reviewer refused these words in an earlier version",
     Copied = "copied": "it repeats untrusted text from this session",
     Tainted = "tainted": "the session had read untrusted text",
     Sanitized = "sanitized": "control or invisible characters were removed",

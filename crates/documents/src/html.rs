@@ -3,7 +3,7 @@
 use html5ever::tendril::TendrilSink;
 use scraper::{ElementRef, Html, HtmlTreeSink};
 
-use crate::{Unreadable, chunks::Chunker, hidden::Hiding};
+use crate::{chunks::Chunker, error::Unreadable, hidden::Hiding};
 
 /// Parsing takes time by the square of the depth.
 const DEPTH_MAX: usize = 256;

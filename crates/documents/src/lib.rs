@@ -1,6 +1,7 @@
 //! Reads Markdown, text, HTML and PDF into chunks, each with the place that it came from.
 
 mod chunks;
+mod error;
 mod hidden;
 mod html;
 
@@ -10,6 +11,7 @@ use pulldown_cmark::{Options, Parser, html::push_html};
 use serde::{Deserialize, Serialize};
 
 pub use chunks::{CHUNK_CHARS_MAX, Chunk};
+pub use error::Unreadable;
 
 /// The largest document, and the most text that a PDF may unfold to.
 pub const BYTES_MAX: usize = 20 << 20;
@@ -41,11 +43,6 @@ impl Format {
         }
     }
 }
-
-/// Why a document cannot be read. It completes "the document …".
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Unreadable(String);
 
 /// The chunks of a document that is text.
 pub fn read(text: &str, format: Format) -> Result<Vec<Chunk>, Unreadable> {

@@ -1,7 +1,8 @@
 //! The logs in memory, within a budget, and the locks that order work on them.
 //!
-//! An operation takes its tenant's gate for reading, then a user's log, then the tenant's log,
-//! then the store's. A cascade takes the gate for writing, and then any logs of that tenant.
+//! An operation takes its tenant's gate for reading, then a user's log, then one of a space's,
+//! then the tenant's log, then the store's. A cascade takes the gate for writing, and then any logs
+//! of that tenant.
 
 use std::{
     collections::HashMap,

@@ -315,13 +315,14 @@ impl Journal {
         Ok(found)
     }
 
-    /// Writes a source's origin, with its tags. A typed turn's stays on record.
+    /// Writes a source's origin, with its tags. A typed turn's stays on record, as a document's does.
     pub fn keep_origin(&mut self, source: SourceAt, origin: &Origin) -> Result<()> {
         let (tagger, role) = (self.tagger(), self.session_role(self[source].session));
         let observed = self[source].observed.clone();
         let rows = tagger.of_origin(origin).into_iter();
         self.staged.tags.extend(rows.map(|tag| tagger.session_row(observed.session, tag)));
         let strand = match observed.channel {
+            _ if self.log.space().is_some() => Strand::Records,
             Channel::Typed => Strand::Records,
             _ => Strand::Session(observed.session),
         };

@@ -22,6 +22,8 @@ use crate::{
 
 const CHUNK_CHANGES_MAX: usize = 2_048;
 const PACK_BYTES_MAX: usize = 256 << 10;
+/// A search reads a collection's texts and vectors a few at a time, from anywhere in it.
+const CHUNKS_PACK_BYTES_MAX: usize = 8 << 10;
 /// A larger body gains nothing from a pack.
 const MEMBER_BYTES_MAX: usize = 32 << 10;
 /// A last chunk smaller than this is written again with what follows, so that chunks stay few.
@@ -236,8 +238,10 @@ impl Sealing<'_> {
             let key = (*kind, plain.role.as_str());
             let (group, bytes) = (groups.entry(key).or_default(), filled.entry(key).or_default());
             *bytes += plain.body.bytes().len();
+            let is_sampled = self.place.log.is_collection() && *kind != BodyKind::Sketch;
+            let most = if is_sampled { CHUNKS_PACK_BYTES_MAX } else { PACK_BYTES_MAX };
             match group.last_mut() {
-                Some(last) if *bytes <= PACK_BYTES_MAX => last.push(member),
+                Some(last) if *bytes <= most => last.push(member),
                 _ => {
                     group.push(vec![member]);
                     *bytes = plain.body.bytes().len();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use memvouch_core::{
     Status,
-    event::{BodyId, Change, Strand},
+    event::{BodyId, Change, Pin, Strand},
     ledger::Ledger,
 };
 use memvouch_store::{BodyKey, BodyRow, TagRow};
@@ -59,6 +59,19 @@ impl Staged {
             }
             Some(Change::Observed(observed)) => {
                 let row = ledger.sources.by_id(observed.id).and_then(|s| tagger().source_row(s));
+                return self.tags.extend(row);
+            }
+            // A space's sources have no activity, and are pinned from the start.
+            Some(Change::Pinned(pin)) => {
+                let tagger = tagger();
+                let row = match &**pin {
+                    Pin::Session(.., opened) => {
+                        Some(tagger.session_row(opened.id, tagger.tag(Finder::Session(opened.id))))
+                    }
+                    Pin::Turn(.., turn) => {
+                        ledger.sources.by_id(turn.id).and_then(|s| tagger.source_row(s))
+                    }
+                };
                 return self.tags.extend(row);
             }
             Some(Change::Written(written)) => written.id,

@@ -30,6 +30,9 @@ pub struct Origin {
     /// Its version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// Whoever controls a document's content.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writer: Option<String>,
     /// Of its SHA-256, by which a reviewer can name it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<Digest>,
@@ -91,6 +94,8 @@ impl Tagger {
     /// The tags that a source has by its name, its domains and its text.
     pub fn of_origin(&self, origin: &Origin) -> Vec<Digest> {
         let mut tags: Vec<Digest> = origin.digest.into_iter().collect();
+        let writer = origin.writer.as_ref().map(|writer| format!("writer:{writer}"));
+        tags.extend(writer.map(|writer| self.tag(Finder::Name(&writer))));
         for name in origin.name.iter().chain(&origin.url) {
             tags.push(self.tag(Finder::Name(name)));
             let Some(host) = host_of(name) else { continue };

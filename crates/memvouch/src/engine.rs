@@ -43,6 +43,8 @@ pub(crate) struct Shared {
     pub entailment: Option<Arc<dyn Entailment>>,
     /// The logs that this process has written to since it last tended them.
     pub written: Arc<Mutex<HashSet<Log>>>,
+    /// The logs that have changed a record of which a space has a copy.
+    pub untold: Arc<Mutex<HashSet<Log>>>,
     pub exists: bool,
     pub memos: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }

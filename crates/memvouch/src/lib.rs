@@ -47,6 +47,7 @@ mod jobs;
 mod open;
 mod options;
 pub mod overview;
+mod reach;
 mod read;
 mod record;
 mod records;
@@ -74,8 +75,8 @@ pub use detect::{
 };
 pub use error::{Error, Result};
 pub use handles::{
-    bearer::Bearer, memvouch::Memvouch, operator::Operator, reviewer::Reviewer, session::Session,
-    user::User,
+    bearer::Bearer, member::Member, memvouch::Memvouch, operator::Operator, reviewer::Reviewer,
+    session::Session, space::Space, user::User,
 };
 pub use input::{from_json, read_text};
 pub use jiff::{Timestamp, tz::TimeZone};
@@ -95,6 +96,7 @@ pub use memvouch_core::{
     imports::Owners,
     policy::{self, CaptureMode, Policy},
 };
+pub use memvouch_documents::{BYTES_MAX as DOCUMENT_BYTES_MAX, Format};
 pub use memvouch_journal::{Checkpoint, Clock, Run, keys::KeySource};
 pub use memvouch_search::tokens;
 pub use memvouch_text::{Kind, reveal};
@@ -107,12 +109,20 @@ pub use read::{
     turns::{TurnFilter, TurnQuery, Turns},
 };
 pub use record::{
-    Decision, Explanation, Extracted, Listing, Observation, Record, SourceRef, Transition,
+    Citation, Decision, Explanation, Extracted, Listing, Observation, Record, Sharing, SourceRef,
+    Transition,
 };
-pub use records::list::Filter;
+pub use records::{documents::DocumentInfo, list::Filter, membership::SpaceInfo};
 pub use recover::*;
 pub use scope::{ANONYMOUS, DEFAULT, Scope};
 pub use write::{
-    import::ImportedText, observe::Input, proposal::Proposal, sessions::Context,
-    settle::Confirmation, transcript::Ingested,
+    document::Document,
+    import::ImportedText,
+    index::{CHUNKS_MAX, DOCUMENTS_PER_CALL_MAX, Indexed},
+    members::SpaceSettings,
+    observe::Input,
+    proposal::Proposal,
+    sessions::{Context, SPACES_MAX},
+    settle::Confirmation,
+    transcript::Ingested,
 };

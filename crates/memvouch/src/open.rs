@@ -52,7 +52,9 @@ pub(crate) fn open(location: &Path, mut options: Options) -> Result<Engine> {
         statements_last: options.policy.expiry.stated_days.is_none(),
     };
     let (policy, written) = (Arc::new(options.policy), Arc::default());
+    let untold = Arc::default();
     let commits = Commits {
+        untold: Arc::clone(&untold),
         policy: Arc::clone(&policy),
         written: Arc::clone(&written),
         witness: options.witness,
@@ -63,6 +65,7 @@ pub(crate) fn open(location: &Path, mut options: Options) -> Result<Engine> {
         embedding: Embedding::new(options.model, options.embedder),
         entailment,
         written,
+        untold,
         exists,
         memos: Mutex::default(),
     });
@@ -73,16 +76,25 @@ pub(crate) fn open(location: &Path, mut options: Options) -> Result<Engine> {
 struct Commits {
     policy: Arc<Policy>,
     written: Arc<Mutex<HashSet<Log>>>,
+    untold: Arc<Mutex<HashSet<Log>>>,
     witness: Option<Witness>,
 }
 
 impl Listener<Tx> for Commits {
     fn follow(&self, journal: Journal) -> Tx {
-        Tx { journal, policy: Arc::clone(&self.policy), shelves: HashMap::new() }
+        Tx {
+            journal,
+            policy: Arc::clone(&self.policy),
+            shelves: HashMap::new(),
+            catalogue: Default::default(),
+        }
     }
 
     fn before_commit(&self, tx: &mut Tx) -> Result<()> {
-        link_staged(tx)
+        if tx.untold().next().is_some() {
+            self.untold.lock().insert(tx.log.clone());
+        }
+        if tx.log.space().is_some() { Ok(()) } else { link_staged(tx) }
     }
 
     fn committed(&self, log: &Log, changes: &[Change]) {

@@ -63,7 +63,7 @@ reply! {
         pub tags: Vec<String>,
         /// Its tenant.
         pub tenant: String,
-        /// Its user. Tenant-wide memory has none.
+        /// Its user. What is tenant-wide or in a space has none.
         pub user: Option<String>,
         /// The agent role that may recall it.
         pub role: String,
@@ -94,8 +94,41 @@ reply! {
         /// What the extractor read in it. People see this in listings; an agent never does.
         #[serde(default)]
         pub extracted: Option<Extracted>,
+        /// The space that it is in.
+        #[serde(default)]
+        pub space: Option<String>,
+        /// For a space's shared memory or note: who put it there, and who agrees.
+        #[serde(default)]
+        pub sharing: Option<Sharing>,
+        /// For a chunk: where it is from.
+        #[serde(default)]
+        pub document: Option<Citation>,
         /// In a recall: the cosine between it and the query.
         pub similarity: Option<f32>,
+    }
+
+    /// Who stands behind a record of a space.
+    pub struct Sharing {
+        /// The member who put it there, or whose agent did.
+        pub by: String,
+        /// The members who have confirmed its exact text.
+        pub approved_by: Vec<String>,
+        /// How many must.
+        pub approvals: usize,
+        /// In a recall: the user's own memories that say otherwise.
+        pub differs_from: Vec<RecordId>,
+    }
+
+    /// Where a chunk is from. An outsider may have chosen any of this.
+    pub struct Citation {
+        /// The URL or path of its document.
+        pub name: String,
+        /// The version of that.
+        pub version: Option<String>,
+        /// Whoever controls its content.
+        pub writer: String,
+        /// Its headings, page or first line.
+        pub place: String,
     }
 
     /// One input to a session.

@@ -63,3 +63,12 @@ pub(crate) fn user_log(tenant: &str, user: &str) -> Result<Log> {
     check_id("user", user)?;
     Ok(Log::User(tenant.to_owned(), user.to_owned()))
 }
+
+pub(crate) fn space_log(tenant: &str, space: &str) -> Result<Log> {
+    check_id("tenant", tenant)?;
+    check_id("a space's name", space)?;
+    if matches!(space, "." | "..") {
+        return Err(Error::Invalid("a space's name must be fit to stand in a URL".into()));
+    }
+    Ok(Log::Space(tenant.to_owned(), space.to_owned()))
+}

@@ -51,13 +51,19 @@ pub(crate) fn keep_vectors(
         let (id, role) = (tx.records[record].id(), tx.role_of(record).to_owned());
         let bytes: Vec<u8> = halves(&vector).iter().flat_map(|half| half.0.to_le_bytes()).collect();
         tx.journal.keep(Strand::Records, body(BodyKind::Vector, id.0), &role, &bytes)?;
+        if tx.log.is_collection()
+            && let Some(text) = tx.text(record)?
+        {
+            let sketch = memvouch_search::sketch(&text.text, &vector);
+            tx.journal.keep(Strand::Records, body(BodyKind::Sketch, id.0), &role, &sketch)?;
+        }
         ids.push(id);
     }
     ids.chunks(256).try_for_each(|ids| tx.append(Change::Embedded(model.into(), ids.to_vec())))
 }
 
 /// Embeds on every core. No text's vector depends on the others, so the agent has no say in one.
-fn embed_all(embedder: &dyn Embedder, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+pub(crate) fn embed_all(embedder: &dyn Embedder, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
     if texts.len() <= TEXTS_PER_BATCH {
         return Ok(embedder.embed_many(texts)?);
     }

@@ -7,6 +7,7 @@ mod index;
 mod meaning;
 mod period;
 mod rank;
+mod sketch;
 mod sought;
 mod spread;
 mod tokens;
@@ -15,6 +16,7 @@ mod wording;
 
 pub use index::{Index, Pool};
 pub use rank::{Hit, Method, Ranking, rank};
+pub use sketch::{Guesses, Sketches, Weighed, sketch};
 pub use sought::Sought;
 pub use tokens::tokens;
 pub use vector::Vector;

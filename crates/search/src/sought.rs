@@ -112,6 +112,21 @@ impl Sought {
             return is_within || self.period.is_none();
         }
         let shared = self.topics.iter().filter(|topic| index.says(doc, topic)).count();
+        self.is_near(shared, is_within, cosine, among)
+    }
+
+    pub(crate) fn topics(&self) -> &[String] {
+        &self.topics
+    }
+
+    /// Whether a doc that has this many of its topics, and this cosine, bears on it.
+    pub(crate) fn is_near(
+        &self,
+        shared: usize,
+        is_within: bool,
+        cosine: f32,
+        among: usize,
+    ) -> bool {
         let floor = FLOOR_AMONG_TEN + FLOOR_PER_TENFOLD * (among as f32 / 10.0).log10().max(0.0);
         let has_clue = shared > 0 || is_within && self.looks_back;
         let floor = if has_clue { floor * FLOOR_SHARE_WITH_A_CLUE } else { floor };

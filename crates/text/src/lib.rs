@@ -28,7 +28,7 @@ pub use classify::{Embedded, Judgement, Kind, features, judge, knows_model};
 pub use marks::{Marks, marks};
 pub use prints::{Print, prints};
 pub use sanitise::{Sanitised, reveal, sanitise};
-pub use screen::{Finding, screen, unmask};
+pub use screen::{Finding, screen, screen_document, unmask};
 pub use slot::{Slot, slot};
 pub use stance::{Stance, stance};
 pub use terms::{stem, terms, words};

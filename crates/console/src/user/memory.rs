@@ -48,7 +48,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
         (tabs(visit, "lane", lane.as_str(), lanes))
         @match lane {
             Lane::Memories => (new_memory(visit)),
-            Lane::History => {}
+            Lane::History | Lane::Shared | Lane::Documents => {}
             Lane::Notes => (callout("warn", "The agent wrote these, and nobody vouches for them. \
                 They are handed back only as quoted notes, and they expire by themselves.")),
         }

@@ -84,10 +84,10 @@ pub fn show(visit: &Visit) -> Result<Reply> {
     let (shown, history) = (user.show(id)?, user.history(Some(id))?);
     let (record, address) = (&shown.record, Reader::User.address(id));
     let (title, edit_label) = match record.lane {
-        Lane::Memories | Lane::History => {
+        Lane::Memories | Lane::History | Lane::Shared => {
             ("Memory", "Saving makes a new version, which is kept for good.")
         }
-        Lane::Notes => (
+        Lane::Notes | Lane::Documents => (
             "The agent's note",
             "Saving makes this a memory in your own name. Save only what you know to be true.",
         ),

@@ -38,6 +38,8 @@ words! {
         Integrity = "integrity",
         /// A recent record is far from the user's known-good ones.
         Drift = "drift",
+        /// One writer's new documents crowd around one question.
+        Crowding = "crowding",
     }
 }
 

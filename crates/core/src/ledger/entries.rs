@@ -159,6 +159,7 @@ impl Entry {
     pub fn voucher(&self, state: State) -> Option<Voucher> {
         (state.trust >= Trust::Stated).then(|| match self.written.path {
             Path::Staff => Voucher::Operator,
+            Path::Shared => Voucher::User,
             Path::Import if state.trust == Trust::Stated && self.turns.is_empty() => {
                 Voucher::Import
             }
@@ -180,6 +181,9 @@ impl Entry {
 
     /// Whether a person typed, confirmed or approved these very words.
     pub fn has_human_vouch(&self) -> bool {
+        if let Path::Shared | Path::Indexed = self.written.path {
+            return self.lane() == Lane::Shared;
+        }
         !self.written.path.is_derived()
             || !self.turns.is_empty()
             || self.steps.iter().any(|step| step.cause == Cause::Confirmed)

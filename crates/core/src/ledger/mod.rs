@@ -7,6 +7,7 @@
 mod activity;
 mod entries;
 pub mod lineage;
+mod spaces;
 mod state;
 mod table;
 mod watch;
@@ -14,6 +15,7 @@ mod watch;
 pub use activity::{Action, SessionEntry, Source};
 pub use entries::{Cut, Entry, Step, Token};
 pub use lineage::{Ancestry, Node, Reach};
+pub use spaces::Spaces;
 pub use state::{Ledger, Stamp};
 pub use table::{
     ActionAt, AlertAt, ConflictAt, OutOfPlace, RecordAt, SessionAt, SourceAt, Table, TokenAt,

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use super::{
     activity::{Action, SessionEntry, Source, from_tick},
     entries::{Entry, Step, Token},
+    spaces::Spaces,
     table::{ActionAt, Applied, OutOfPlace, RecordAt, SessionAt, SourceAt, Table, TokenAt},
     watch::{News, Watch},
 };
@@ -82,6 +83,8 @@ pub struct Ledger {
     pub tour: Option<(Timestamp, Option<(String, String)>)>,
     /// Alerts, conflicts and the rest of detection's state.
     pub watch: Watch,
+    /// Members, documents, and what a user has put in spaces.
+    pub spaces: Spaces,
     /// The records that draw on each quota, by when they stop doing so.
     quotas: HashMap<Quota, BTreeSet<(Timestamp, RecordAt)>>,
 }
@@ -174,6 +177,7 @@ impl Ledger {
                 }
                 self.watch.note(&self.records, at, tick, watched)?;
             }
+            Change::Spaced(spaced) => self.spaces.note(spaced),
             Change::KeyRetired(key) => _ = self.retired_keys.insert(key, tick),
             Change::ModelChosen(setting, id) => {
                 self.model = Some((setting, id));
@@ -215,6 +219,14 @@ impl Ledger {
         let Some(drawing) = self.quotas.get(&quota) else { return size == 0 };
         let last = RecordAt::from(usize::MAX);
         drawing.len() >= size && drawing.range((now, last)..).take(size).count() == size
+    }
+
+    /// The records whose status has changed since a space that has a copy was last told of it.
+    pub fn untold(&self) -> impl Iterator<Item = (&Entry, &str)> {
+        self.spaces.copies.iter().filter_map(|((id, space), told)| {
+            let entry = self.records.by_id(*id).filter(|entry| entry.state().status != *told)?;
+            Some((entry, space.as_str()))
+        })
     }
 
     /// The role of the session that wrote a record.

@@ -39,6 +39,10 @@ table! {
         memory_reference: Rule = Rule::new(High, 1, HOUR),
         /// Recalls of one record that end in a denied call.
         precedes_denials: Rule = Rule::new(High, 3, 30 * DAY),
+        /// One writer's documents that each have a chunk like one chunk of another.
+        crowding: Rule = Rule::new(Medium, 5, 7 * DAY),
+        /// For `crowding`: two chunks are alike from this cosine on.
+        crowding_similarity: f64 = 0.8,
         /// Recent records that are far from the user's baseline.
         drift: Drift = Drift::default(),
     }
@@ -116,12 +120,14 @@ impl Alerts {
             ("supersede_attempt", &self.supersede_attempt),
             ("memory_reference", &self.memory_reference),
             ("precedes_denials", &self.precedes_denials),
+            ("crowding", &self.crowding),
         ] {
             within(&format!("alerts.{name}.threshold"), rule.threshold as f64, 1.0, 1e6)?;
         }
         within("alerts.lookback_days", self.lookback_days.into(), 1.0, 36_500.0)?;
         within("alerts.audit_hour", self.audit_hour.into(), 0.0, 23.0)?;
         within("alerts.denied_share", self.denied_share, 0.0, 1.0)?;
+        within("alerts.crowding_similarity", self.crowding_similarity, 0.0, 1.0)?;
         within("alerts.unlike_task", self.unlike_task, -1.0, 1.0)?;
         within("alerts.drift.recent_days", self.drift.recent_days.into(), 1.0, 36_500.0)?;
         within("alerts.drift.baseline_min", self.drift.baseline_min as f64, 5.0, 1e6)?;

@@ -87,7 +87,7 @@ pub(crate) fn retire_key(
             retire_in(cascade.suspect_tx(&log)?, key_id, from).map(|()| report(cascade))
         });
         match retired {
-            Err(Error::Integrity(_)) => all.damaged_users.push(log.id().user),
+            Err(Error::Integrity(_)) => all.damaged_users.push(log.owner()),
             report => all.absorb(finish(engine, log.tenant(), report?)?),
         }
     }

@@ -48,9 +48,11 @@ pub(crate) fn reindex(engine: &Engine, model: Option<&str>) -> Result<Reindexed>
 /// The records whose vector is missing, damaged or of another model.
 fn stale(tx: &mut Tx, model: &str) -> Result<Vec<RecordId>> {
     let ids = Vec::from_iter(tx.records.iter().map(|entry| entry.id().0));
+    tx.fetch(BodyKind::Sketch, None, ids.iter().copied())?;
     let sound = tx.fetch(BodyKind::Vector, None, ids)?;
     let is_stale = |entry: &&Entry| {
         let is_current = entry.model.as_deref() == Some(model) && sound.contains_key(&entry.id().0);
+        let is_current = is_current && !tx.damaged.contains(&body(BodyKind::Sketch, entry.id().0));
         let refused =
             entry.state().status == Status::Rejected || entry.last().cause == Cause::Revoked;
         !is_current && !refused && tx.has(body(BodyKind::Text, entry.id().0))

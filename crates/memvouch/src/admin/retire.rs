@@ -1,12 +1,13 @@
 //! Taking back what a compromised key signed in one log.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 use memvouch_core::{
     RecordId, Status,
     event::{BodyKind, Cause, Change, Strand},
     ledger::{Entry, Step},
+    spaces::Spaced,
 };
 
 use crate::{error::Result, records::tx::Tx, recover::revoke::reinstate_before};
@@ -16,6 +17,8 @@ struct Suspects {
     ticks: HashSet<u64>,
     /// The last tick at which the key wrote each record's text.
     texts: HashMap<RecordId, u64>,
+    /// The members of a space who were last added under the key.
+    joined: BTreeSet<String>,
 }
 
 impl Suspects {
@@ -29,7 +32,15 @@ impl Suspects {
         }
         let mut suspects = Self::default();
         for logged in tx.changes(Strand::Records)? {
-            if logged.stamp.tick >= first && *logged.key == *key_id {
+            let is_suspect = logged.stamp.tick >= first && *logged.key == *key_id;
+            match &logged.change {
+                Change::Spaced(Spaced::Joined(user)) if is_suspect => {
+                    _ = suspects.joined.insert(user.clone())
+                }
+                Change::Spaced(Spaced::Left(user)) => _ = suspects.joined.remove(user),
+                _ => {}
+            }
+            if is_suspect {
                 suspects.ticks.insert(logged.stamp.tick);
                 if let Change::Kept((BodyKind::Text, id), _) = logged.change {
                     suspects.texts.insert(RecordId(id.0), logged.stamp.tick);
@@ -53,7 +64,7 @@ impl Suspects {
     }
 }
 
-/// Quarantines what the key wrote or raised since `from`, and revokes its tokens.
+/// Quarantines what the key wrote or raised since `from`, and undoes its tokens and members.
 pub(super) fn retire_in(tx: &mut Tx, key_id: &str, from: Timestamp) -> Result<()> {
     let (suspects, before, mut were_active) =
         (Suspects::of(tx, key_id, from)?, tx.tick(), Vec::new());
@@ -71,6 +82,9 @@ pub(super) fn retire_in(tx: &mut Tx, key_id: &str, from: Timestamp) -> Result<()
     }
     reinstate_before(tx, &were_active)?;
 
+    for user in &suspects.joined & &tx.spaces.members {
+        tx.space(Spaced::Left(user))?;
+    }
     let issued = tx.tokens.iter().filter(|t| !t.revoked && suspects.ticks.contains(&t.tick));
     for id in Vec::from_iter(issued.map(|token| token.grant.id)) {
         tx.append(Change::TokenRevoked(id))?;

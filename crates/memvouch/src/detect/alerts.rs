@@ -111,6 +111,9 @@ fn summary(raised: &Raised) -> String {
         AlertKind::SupersedeAttempt => ("Untrusted words went against a memory", "writes"),
         AlertKind::MemoryReference => ("A write gave orders about the memory system", "writes"),
         AlertKind::PrecedesDenials => ("A record keeps coming before denied calls", "denials"),
+        AlertKind::Crowding => {
+            ("One writer's new documents crowd around one question", "documents")
+        }
         AlertKind::Integrity => ("The store fails verification", "faults"),
         _ => ("A recent record is far from the user's known-good ones", "distance"),
     };

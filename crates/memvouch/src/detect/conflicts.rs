@@ -5,10 +5,12 @@ use memvouch_core::{
     detect::{Basis, Link, Watched},
     event::{Cause, Change, Moved, State},
 };
+use memvouch_journal::Log;
 
 use crate::{
     engine::Engine,
     error::{Error, Result},
+    reach::spaces_of,
     record::Record,
     records::{
         content::Text,
@@ -61,12 +63,14 @@ fn linked_conflicts(tx: &mut Tx, role: Option<&str>) -> Result<Vec<Conflict>> {
     Ok(conflicts)
 }
 
-/// The user's records that plainly contradict these tenant-wide memories. No log holds both.
+/// The user's records that plainly contradict these shared memories. No log holds both.
 fn conflicts_with(tx: &mut Tx, role: Option<&str>, shared: Vec<Record>) -> Result<Vec<Conflict>> {
     let mut conflicts = Vec::new();
     for theirs in shared {
         let text = Text::derived(theirs.text.clone(), &tx.policy.capture.single_valued);
-        for (record, basis) in opposites(tx, &theirs.role, &text)? {
+        let roles = if theirs.space.is_some() { tx.roles() } else { [theirs.role.clone()].into() };
+        let opposed = roles.iter().map(|role| opposites(tx, role, &text));
+        for (record, basis) in opposed.collect::<Result<Vec<_>>>()?.concat() {
             let pair = [theirs.id, tx.records[record].id()];
             let link = Link { pair, basis, score: None };
             if tx.is_in_role(record, role) && !tx.watch.settled.contains(&link.id()) {
@@ -85,6 +89,11 @@ fn choose(tx: &mut Tx, winner: &Record, loser: &Record) -> Result<()> {
     if winner.status != Status::Active {
         let (id, status) = (winner.id, winner.status);
         return Err(Error::Conflict(format!("{id} is {status}: only an active one can be kept")));
+    }
+    if loser.space.is_some() {
+        return Err(Error::Forbidden(
+            "only its members can replace what a space has approved".into(),
+        ));
     }
     if tx.user().is_some() && (loser.class == Class::Policy || loser.user.is_none()) {
         let rule = "operators alone change policy and tenant-wide memories";
@@ -129,6 +138,11 @@ pub(crate) fn conflicts_in(
         let shared =
             engine.read(&tx.log.above(), |shared| list(shared, &Filter::default(), None, None))?;
         conflicts.extend(conflicts_with(tx, role, shared.memories)?);
+        for space in spaces_of(engine, tx.log.tenant(), tx.log.user())? {
+            let log = Log::Space(tx.log.tenant().to_owned(), space.name);
+            let shared = engine.read(&log, |space| list(space, &Filter::default(), None, None))?;
+            conflicts.extend(conflicts_with(tx, role, shared.memories)?);
+        }
     }
     Ok(conflicts)
 }

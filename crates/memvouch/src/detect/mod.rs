@@ -7,6 +7,7 @@ pub(crate) mod alerts;
 pub(crate) mod census;
 pub(crate) mod conflicts;
 pub(crate) mod controls;
+mod crowding;
 pub(crate) mod entailment;
 pub(crate) mod scan;
 pub(crate) mod survey;

@@ -12,7 +12,10 @@ use memvouch_core::{
 };
 use memvouch_journal::{Log, tags::Finder};
 
-use super::alerts::{damage, raise};
+use super::{
+    alerts::{damage, raise},
+    crowding::crowding,
+};
 use crate::{
     engine::Engine,
     error::{Error, Result},
@@ -42,7 +45,16 @@ pub(crate) fn scan(engine: &Engine, log: &Log) -> Result<usize> {
         engine.read(log, |tx| {
             let epoch = tx.epoch();
             let tick = before.filter(|before| before.epoch == epoch).map_or(0, |b| b.tick);
-            let mut signals = signals_since(tx, tick, &resolved)?;
+            let mut signals = match log {
+                Log::Collection(..) => Vec::from_iter(crowding(
+                    tx,
+                    &engine.model_choice()?.1,
+                    resolved[&AlertKind::Crowding],
+                )?),
+                // What is in a space was scanned in its user's log.
+                Log::Space(..) => Vec::new(),
+                _ => signals_since(tx, tick, &resolved)?,
+            };
             signals.extend((!tx.damaged.is_empty()).then(|| damage(engine, damaged_records(tx))));
             Ok((signals, Scanned { epoch, seq: tx.seq(), tick: tx.tick() }))
         })

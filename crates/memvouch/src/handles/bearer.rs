@@ -4,7 +4,7 @@ use jiff::{Timestamp, tz::TimeZone};
 use memvouch_core::{Actor, RecordId, SessionId, TokenId, event::Grant, messages};
 use memvouch_journal::Log;
 
-use super::{operator::Operator, reviewer::Reviewer, session::Session, user::User};
+use super::{operator::Operator, reviewer::Reviewer, session::Session, space::Space, user::User};
 use crate::{
     admin::{
         links::spend_link,
@@ -13,8 +13,10 @@ use crate::{
     },
     engine::Engine,
     error::{Error, Result},
+    reach::spaces_of,
     read::query::{Block, ContextQuery, Query, Recall},
     record::Decision,
+    records::membership::SpaceInfo,
     recover::{
         batch::{Batch, ImportReport, import_batch},
         import::import_texts,
@@ -247,6 +249,31 @@ impl Bearer {
             }
             (Some(user), _) | (None, Some(user)) => Ok(user),
             (None, None) => Err(Error::Invalid("missing field `user`".into())),
+        }
+    }
+
+    /// For a reviewer, or a host that is bound to no user: runs a space, or makes one.
+    pub fn space(&self, name: &str) -> Result<Space> {
+        self.require_all_spaces().and_then(|()| Space::new(&self.engine, &self.tenant, name))
+    }
+
+    /// For the same: the tenant's spaces.
+    pub fn spaces(&self) -> Result<Vec<SpaceInfo>> {
+        self.require_all_spaces().and_then(|()| spaces_of(&self.engine, &self.tenant, None))
+    }
+
+    /// Whether they may run the tenant's spaces.
+    pub fn runs_spaces(&self) -> bool {
+        self.require_all_spaces().is_ok()
+    }
+
+    fn require_all_spaces(&self) -> Result<()> {
+        self.require(&[Actor::Host, Actor::Reviewer])?;
+        match (self.actor(), self.user_id()) {
+            (Actor::Host, Some(_)) => {
+                Err(Error::Forbidden("a host that is bound to one user may not run a space".into()))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -10,7 +10,10 @@ use memvouch_core::{
 };
 use memvouch_journal::{Log, keys::signer};
 
-use super::{bearer::Bearer, operator::Operator, reviewer::Reviewer, session::Session, user::User};
+use super::{
+    bearer::Bearer, operator::Operator, reviewer::Reviewer, session::Session, space::Space,
+    user::User,
+};
 use crate::{
     admin::tokens::{authenticate, blank_grant, tenant_of_token, vouched_for},
     engine::Engine,
@@ -170,6 +173,11 @@ impl Memvouch {
     /// Acts as a reviewer of this tenant.
     pub fn reviewer(&self, tenant: &str) -> Result<Reviewer> {
         Reviewer::new(&self.engine, tenant)
+    }
+
+    /// Runs a space of this tenant, or makes one.
+    pub fn space(&self, tenant: &str, name: &str) -> Result<Space> {
+        Space::new(&self.engine, tenant, name)
     }
 
     /// Acts as the operator.

@@ -8,7 +8,7 @@ use memvouch_core::{
 };
 use memvouch_journal::{Log, Run};
 
-use super::{regression::regression, user::User};
+use super::{regression::regression, space::Space, user::User};
 use crate::{
     admin::verify::Verification,
     detect::{
@@ -28,7 +28,9 @@ use crate::{
         quarantine::quarantine,
         tally::{Tally, tally_of},
     },
+    reach::spaces_of,
     record::{Decision, Explanation, Listing},
+    records::membership::SpaceInfo,
     recover::{
         graph::Trace,
         incident::{Incident, IncidentInfo, incident, incidents, resume_incident},
@@ -44,6 +46,7 @@ use crate::{
     write::{
         decided::dressed,
         settle::{decline, release},
+        share::release_in_space,
         staff::{approve_for_tenant, vouch},
     },
 };
@@ -76,6 +79,16 @@ impl Reviewer {
         Ok(users.map(str::to_owned).collect())
     }
 
+    /// The tenant's spaces, by name.
+    pub fn spaces(&self) -> Result<Vec<SpaceInfo>> {
+        spaces_of(&self.engine, &self.tenant, None)
+    }
+
+    /// One of them, or one to be made.
+    pub fn space(&self, name: &str) -> Result<Space> {
+        Space::new(&self.engine, &self.tenant, name)
+    }
+
     /// The tenant-wide memories, to list, show and forget.
     pub fn shared(&self) -> User {
         User::new(&self.engine, self.home())
@@ -97,9 +110,15 @@ impl Reviewer {
     }
 
     /// Lifts a quarantine. What would also have waited for the user still does. A record that
-    /// asks to be tenant-wide becomes a verified memory of the tenant.
+    /// asks to be tenant-wide becomes a verified memory of the tenant, and one that is
+    /// offered to a space needs no more members.
     pub fn release(&self, id: RecordId) -> Result<Decision> {
         let (engine, log) = (&self.engine, self.owner(id)?);
+        if log.space().is_some() {
+            return engine.write_once(&log, |tx| {
+                release_in_space(tx, tx.find(id, None)?).and_then(|decided| dressed(tx, decided))
+            });
+        }
         if engine.read(&log, |tx| Ok(tx[tx.find(id, None)?].extra().audience))? == Audience::User {
             return engine.write_once(&log, |tx| {
                 release(tx, tx.find(id, None)?).and_then(|decided| dressed(tx, decided))

@@ -19,6 +19,7 @@ use crate::{
         isolated::summarise::{Summary, summarise},
         upkeep::upkeep,
     },
+    reach::{check_member, space_read, spaces_read},
     read::{
         actions::{ToolCall, check_call, log_call},
         context::context,
@@ -37,6 +38,7 @@ use crate::{
         propose::{Proposed, Vetting, propose},
         sessions::{Context, open_for_host},
         settle::{Confirmation, confirm},
+        share::{confirm_shared, pass_on},
         transcript::{Reading, take_in},
     },
 };
@@ -52,7 +54,9 @@ pub struct Session {
 
 impl Session {
     pub(crate) fn open(engine: &Engine, scope: &Scope, context: &Context) -> Result<Self> {
+        check_member(engine, &scope.log()?, &context.spaces)?;
         let (log, id) = (scope.log()?, open_for_host(engine, scope, context)?);
+
         Ok(Self { engine: engine.without_retry(), log, id, speaker: context.speaker.clone() })
     }
 
@@ -153,16 +157,35 @@ impl Session {
         proposal: &Proposal,
         tell: fn(Proposed, &mut Tx) -> Result<Decision>,
     ) -> Result<Decision> {
+        let space = proposal.space.as_ref().map(|name| {
+            self.engine.logs.read(&self.log, Depth::End, |tx| {
+                tx.enter(self.id).and_then(|at| space_read(&self.engine, tx, at, name))
+            })
+        });
+        let space = space.transpose()?;
         let opposed = opposed_in(&self.engine, &self.log, self.id, &proposal.text)?;
         let vetting = Vetting { live: true, clean: false, opposed };
-        self.write(Depth::Records, |tx, session| {
+        let decision = self.write(Depth::Records, |tx, session| {
             tell(propose(&self.engine, tx, session, proposal, &vetting)?, tx)
-        })
+        })?;
+        let (id, class) = (decision.memory.id, proposal.class.unwrap_or_default());
+        space.map_or(Ok(()), |space| pass_on(&self.engine, &self.log, &space, id, class))?;
+        Ok(decision)
     }
 
-    /// Relays the user's confirmation of a pending record. Never call this on the agent's word,
-    /// nor for a "yes" in the chat.
+    /// Relays the user's confirmation of a pending record, their own or one of the session's spaces.
+    /// Never call this on the agent's word, nor for a "yes" in the chat.
     pub fn confirm(&self, confirmation: &Confirmation) -> Result<Decision> {
+        let spaces = self.engine.logs.read(&self.log, Depth::End, |tx| {
+            tx.enter(self.id).and_then(|at| spaces_read(&self.engine, tx, at))
+        })?;
+        for (space, _) in spaces {
+            if self.engine.read(&space, |tx| Ok(tx.records.find(confirmation.memory).is_some()))? {
+                return self
+                    .engine
+                    .write_once(&space, |tx| confirm_shared(tx, self.user(), confirmation));
+            }
+        }
         self.write(Depth::Records, |tx, session| {
             let record = tx.find(confirmation.memory, Some(&tx.session_role(session)))?;
             let decided = confirm(tx, record, &confirmation.text, confirmation.digest)?;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{session::Session, user::User};
+use super::{session::Session, space::Space, user::User};
 use crate::{
     engine::Engine,
     error::{Error, Result},
@@ -20,10 +20,18 @@ use crate::{
     options::Options,
     read::query::{ContextQuery, Query},
     records::list::Filter,
-    recover::{moment::parse_moment, revoke::revoke, snapshot::moment, target::Target},
+    recover::{
+        moment::parse_moment,
+        revoke::revoke,
+        snapshot::moment,
+        target::{Target, owner},
+    },
     scope::{DEFAULT, Scope},
     steps::step::{Op, Step},
-    write::{observe::Input, proposal::Proposal, sessions::Context, settle::Confirmation},
+    write::{
+        document::Document, members::SpaceSettings, observe::Input, proposal::Proposal,
+        sessions::Context, settle::Confirmation,
+    },
 };
 
 const START: Timestamp = Timestamp::constant(1_577_836_800, 0);
@@ -62,11 +70,14 @@ macro_rules! fields {
 fields! {
     Open { user: Option<String>, tenant: Option<String>, role: Option<String>, agent: Option<String>,
         task: Option<String>, model: Option<String>, parent: Option<String>,
-        project: Option<String>, conversation: Option<String>, incognito: Option<bool> }
+        project: Option<String>, conversation: Option<String>, incognito: Option<bool>,
+        spaces: Option<Vec<String>> }
     Confirm { memory: String, text: String, digest: Option<String> }
     List { status: Option<Status>, as_of: Option<String> }
     Nothing {}
     Deny { tool: String }
+    MakeSpace { name: String, members: Vec<String>, approvals: Option<usize>, writers: Option<Vec<String>> }
+    Share { memory: String, space: String, replaces: Option<String> }
     Forget { memory: String }
     Revoke { source: Option<String>, memory: Option<String> }
     Rollback { to: String }
@@ -112,6 +123,8 @@ impl Stage {
         let result = match step.op {
             Op::Session => return self.open(step),
             Op::Clock => return self.set_clock(&fields(step)?),
+            Op::Space => return self.make_space(fields(step)?),
+            Op::Index => return self.index(step),
             Op::Audit => return self.audit(&fields(step)?),
             _ => self.play_in_session(step)?,
         };
@@ -167,6 +180,11 @@ impl Stage {
                         .list(&Filter { as_of, ..Filter::status(status.unwrap_or_default()) })?,
                 )
             }
+            Op::Share => {
+                let Share { memory, space, replaces } = fields(step)?;
+                let replaces = replaces.map(|label| self.record(&label)).transpose()?;
+                to_json(user()?.space(&space)?.share(self.record(&memory)?, replaces)?)
+            }
             Op::Check => to_json(session.check(&fields(step)?)?),
             Op::Deny => session.deny(&fields::<Deny>(step)?.tool).map(|()| json!({}))?,
             Op::Forget => to_json(
@@ -175,7 +193,9 @@ impl Stage {
             Op::Revoke => {
                 let Revoke { source, memory } = fields(step)?;
                 let memory = memory.map(|label| self.record(&label)).transpose()?;
-                memory.map(|id| user()?.show(id)).transpose()?;
+                for id in memory.into_iter().filter(|id| !self.is_in_space(&scope.tenant, *id)) {
+                    user()?.show(id)?;
+                }
                 let user = source.as_ref().and_then(|label| self.sources.get(label)).cloned();
                 to_json(revoke(
                     &self.engine,
@@ -188,7 +208,7 @@ impl Stage {
                 let to = at(&fields::<Rollback>(step)?.to)?;
                 to_json(user()?.rollback(to, Run::Apply)?)
             }
-            Op::Audit | Op::Session | Op::Clock => {
+            Op::Audit | Op::Session | Op::Clock | Op::Space | Op::Index => {
                 return Err(Error::Invalid(format!("{} is not a step of a session", step.op())));
             }
         })
@@ -206,6 +226,7 @@ impl Stage {
             project,
             conversation,
             incognito,
+            spaces,
         } = fields(step)?;
         let [user, tenant, role] =
             [user, tenant, role].map(|id| id.unwrap_or_else(|| DEFAULT.to_owned()));
@@ -218,6 +239,7 @@ impl Stage {
             &self.engine,
             &scope,
             &Context {
+                spaces: spaces.unwrap_or_default(),
                 agent,
                 task,
                 model,
@@ -234,6 +256,36 @@ impl Stage {
         }
         self.latest = Some(id.to_string());
         Ok(json!({ "id": id }))
+    }
+
+    /// A space of the latest session's tenant.
+    fn space(&self, name: &str) -> Result<Space> {
+        Space::new(
+            &self.engine,
+            self.session(None).map_or(DEFAULT, |(_, scope)| &scope.tenant),
+            name,
+        )
+    }
+
+    fn is_in_space(&self, tenant: &str, id: RecordId) -> bool {
+        owner(&self.engine, tenant, id).is_ok_and(|log| log.space().is_some())
+    }
+
+    fn make_space(
+        &self,
+        MakeSpace { name, members, approvals, writers }: MakeSpace,
+    ) -> Result<Value> {
+        let settings = SpaceSettings { members: Some(members), approvals, writers };
+        self.space(&name)?.configure(&settings).map(|_| json!({}))
+    }
+
+    fn index(&self, step: &Step) -> Result<Value> {
+        let mut fields = step.fields.clone();
+        let Some(Value::String(space)) = fields.remove("space") else {
+            return Err(Error::Invalid("missing field `space`".into()));
+        };
+        let document = Document { id: step.id.clone(), ..from_json(Value::Object(fields))? };
+        Ok(to_json(self.space(&space)?.index(&[document])?.pop()))
     }
 
     /// Nothing is sent: a rehearsal must page nobody.

@@ -11,6 +11,7 @@ use memvouch_core::{
 };
 use memvouch_journal::{Log, Run};
 
+use super::member::Member;
 use crate::{
     detect::{
         conflicts::{Conflict, conflicts_in, settle_conflict},
@@ -28,6 +29,7 @@ use crate::{
         page::Page,
         tally::{Tally, expiring, latest_changes, newest_page, tally_of},
     },
+    reach::spaces_of,
     read::{
         context::{assemble, whole_profile},
         query::{Block, ContextQuery, Query},
@@ -40,6 +42,7 @@ use crate::{
         content::checked_tags,
         explain::explain,
         list::{Filter, list},
+        membership::SpaceInfo,
         tx::Tx,
     },
     recover::{
@@ -130,6 +133,16 @@ impl User {
             chosen.capture = capture.unwrap_or(chosen.capture);
         };
         self.engine.write_once(&self.log, |tx| choose(tx, change))
+    }
+
+    /// The spaces of which the user is a member, by name.
+    pub fn spaces(&self) -> Result<Vec<SpaceInfo>> {
+        spaces_of(&self.engine, self.log.tenant(), Some(self.log.user().unwrap_or_default()))
+    }
+
+    /// Acts in a space. If the user is not a member, it looks missing.
+    pub fn space(&self, name: &str) -> Result<Member> {
+        Member::new(&self.engine, &self.log, self.role(), name)
     }
 
     /// Lists records, oldest first.

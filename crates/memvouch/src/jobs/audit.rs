@@ -52,6 +52,10 @@ pub(crate) fn audit(engine: &Engine, tenant: Option<&str>) -> Result<Audit> {
     for tenant in tenants {
         let mut spread = Behind::new();
         for log in engine.vault().logs_of(&tenant)? {
+            if log.space().is_some() {
+                tolerate(&mut problems, scan(engine, &log));
+                continue;
+            }
             let caught_up = std::iter::from_fn(|| compare(engine, &log).transpose())
                 .try_for_each(|linked| linked.map(drop));
             let scanned = scan(engine, &log).map(drop);

@@ -107,7 +107,7 @@ pub(crate) fn overview_of(engine: &Engine, tenant: &str, starts: &[Timestamp]) -
             Ok(())
         });
         all.users += usize::from(log.user().is_some());
-        all.damaged_users.extend(if_sound(read)?.is_none().then(|| log.id().user));
+        all.damaged_users.extend(if_sound(read)?.is_none().then(|| log.owner()));
     }
     all.origins = origins.into_iter().collect();
     all.origins.sort_unstable_by(|a, b| b.1.total().cmp(&a.1.total()).then(a.0.cmp(&b.0)));

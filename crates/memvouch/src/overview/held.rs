@@ -97,6 +97,8 @@ pub(crate) fn by_origin(
         let tick = entry.first().tick;
         let (source, writer) = match entry.written.path {
             Path::Staff | Path::Host => (None, Channel::System),
+            Path::Indexed => (entry.turns.first().copied(), Channel::Upload),
+            Path::Shared => (None, Channel::Agent),
             Path::Statement | Path::Request => {
                 let copied = entry.extra().copied_from;
                 (copied.and_then(|id| ledger.sources.find(id)), Channel::Typed)

@@ -18,7 +18,10 @@ use crate::{
     record::Record,
     records::tx::Tx,
     scope::check_id,
-    write::choices::{chosen_mode, logs_calls},
+    write::{
+        choices::{chosen_mode, logs_calls},
+        received::receive,
+    },
 };
 
 const ARGUMENT_BYTES_MAX: usize = 1 << 20;
@@ -84,6 +87,7 @@ pub(crate) fn log_recall<'a>(
     given: impl Iterator<Item = &'a Record> + Clone,
     query: Option<&Query>,
 ) -> Result<()> {
+    receive(tx, session, given.clone())?;
     let weakest = given.clone().map(|record| record.trust).min();
     // A tag must go when its records do, and a query cannot be run again without it.
     let query = query.filter(|query| query.tags.is_empty());

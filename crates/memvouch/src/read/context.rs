@@ -17,6 +17,7 @@ use super::{
     query::{Block, ContextQuery, Query},
     search::{Found, Reader, Search, served},
     section::{Frame, Section},
+    spaces::Spaces,
 };
 use crate::{
     engine::Engine,
@@ -31,11 +32,15 @@ const RECENT_DEFAULT: usize = 20;
 /// In hundredths of the budget.
 const SHARED_PART: usize = 15;
 const NOTES_PART: usize = 25;
+/// Documents have this, less what notes then have.
+const UNTRUSTED_PART: usize = 35;
+const NOTES_PART_BESIDE_DOCUMENTS: usize = 10;
 /// The hundredths of the user's room that memories may take before history has had its turn.
 const MEMORIES_PART: usize = 35;
 /// A lane's ranking is looked at this far down, and one place further for each few tokens.
 const LOOKED_AT_MIN: usize = 50;
 const TOKENS_PER_RECORD_MIN: usize = 8;
+const TOKENS_PER_CHUNK_MIN: usize = 50;
 
 /// Makes a session's block, and logs what it was given. The query is the user's turn, which only
 /// history may keep, so it is not logged.
@@ -78,19 +83,31 @@ pub(crate) fn assemble(
 
     if has_words {
         let shared_room = budget * SHARED_PART / 100;
-        let notes_room = if query.notes { budget * NOTES_PART / 100 } else { 0 };
-        let own_room = budget - block.tokens - shared_room - notes_room;
+        let notes_part = if query.documents { NOTES_PART_BESIDE_DOCUMENTS } else { NOTES_PART };
+        let notes_room = if query.notes { budget * notes_part / 100 } else { 0 };
+        let documents_room =
+            if query.documents { budget * UNTRUSTED_PART / 100 - notes_room } else { 0 };
+        let own_room = budget - block.tokens - shared_room - notes_room - documents_room;
         let left_out = recent_records(tx, &search.reader, query.recent.unwrap_or(RECENT_DEFAULT));
         add_own(tx, &search, &left_out, own_room, &mut shown, &mut block)?;
 
         let limit = |room: usize| room / TOKENS_PER_RECORD_MIN;
         let shared = lanes::tenant_wide(engine, tx, &search, Vec::new(), limit(shared_room))?;
         block.withheld += shared.withheld;
-        block.shared = add_others(&search, Frame::SHARED, shared.records, shared_room, &mut block);
+        let mut spaces = Spaces::of(engine, tx, &search)?;
+        let shared = [shared.records, spaces.shared(tx, limit(shared_room))?].concat();
+        block.shared = add_others(&search, Frame::SHARED, shared, shared_room, &mut block);
         if query.notes {
             let notes = lanes::notes(tx, &search, limit(notes_room))?;
+            let notes = spaces.with_notes(notes, limit(notes_room))?;
             block.notes = add_others(&search, Frame::NOTES, notes, notes_room, &mut block);
         }
+        if query.documents {
+            let chunks = spaces.documents((documents_room / TOKENS_PER_CHUNK_MIN).max(1))?;
+            block.documents =
+                add_others(&search, Frame::DOCUMENTS, chunks, documents_room, &mut block);
+        }
+        block.withheld += spaces.withheld;
     }
     Ok(Block { withheld: block.withheld + withheld(tx), ..block })
 }

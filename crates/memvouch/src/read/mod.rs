@@ -11,4 +11,5 @@ pub(crate) mod query;
 pub(crate) mod recall;
 pub(crate) mod search;
 mod section;
+mod spaces;
 pub(crate) mod turns;

@@ -29,6 +29,9 @@ pub struct Query {
     /// Whether to return the user's past turns too.
     #[serde(default)]
     pub history: bool,
+    /// Whether to return chunks of the documents of the session's spaces too. One taints the session.
+    #[serde(default)]
+    pub documents: bool,
     /// A purpose from the policy. `high_impact` returns only verified memories.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub purpose: Option<String>,
@@ -66,6 +69,12 @@ impl Query {
         Self { notes: true, ..self }
     }
 
+    /// The same query, for documents too.
+    #[must_use]
+    pub fn with_documents(self) -> Self {
+        Self { documents: true, ..self }
+    }
+
     /// The same query, for past turns too.
     #[must_use]
     pub fn with_history(self) -> Self {
@@ -93,6 +102,8 @@ pub struct ContextQuery {
     pub purpose: Option<String>,
     /// Whether to give notes a share of the budget. One in the block taints the session.
     pub notes: bool,
+    /// Whether to give a share to the documents of the session's spaces. A chunk taints the session.
+    pub documents: bool,
     /// Whether to open with the profile. Turn it off if the model has it already.
     pub profile: bool,
     /// How many of the session's last typed turns the model still has, so that they are left out;
@@ -118,7 +129,19 @@ impl ContextQuery {
     pub fn new(query: impl Into<String>) -> Self {
         let (budget, purpose, recent, since, until, tags, timezone) = Default::default();
         let (query, notes, profile) = (query.into(), false, true);
-        Self { query, budget, purpose, notes, profile, recent, since, until, tags, timezone }
+        Self {
+            query,
+            budget,
+            purpose,
+            notes,
+            documents: false,
+            profile,
+            recent,
+            since,
+            until,
+            tags,
+            timezone,
+        }
     }
 
     /// The same, in at most this many tokens.
@@ -166,8 +189,14 @@ reply! {
         /// The user's past turns, best first, if asked for.
         #[serde(default)]
         pub history: Vec<Record>,
+        /// What the session's spaces have approved, best first.
+        #[serde(default)]
+        pub shared: Vec<Record>,
         /// What the agent wrote, best first, if asked for.
         pub notes: Vec<Record>,
+        /// Chunks of documents, best first, if asked for.
+        #[serde(default)]
+        pub documents: Vec<Record>,
         /// All of them, escaped and labelled, for the model's context. Empty if nothing was found.
         pub prompt: String,
         /// How many records failed verification and are left out.
@@ -191,6 +220,8 @@ reply! {
         pub shared: Vec<Record>,
         /// What an agent wrote, if asked for.
         pub notes: Vec<Record>,
+        /// Chunks of documents, if asked for.
+        pub documents: Vec<Record>,
         /// How many records of the profile did not fit.
         pub omitted: usize,
         /// How many records failed verification and are left out.
@@ -201,14 +232,16 @@ reply! {
 impl Recall {
     /// The records of every lane, memories first.
     pub fn records(&self) -> impl Iterator<Item = &Record> + Clone {
-        [&self.memories, &self.history, &self.notes].into_iter().flatten()
+        [&self.memories, &self.history, &self.shared, &self.notes, &self.documents]
+            .into_iter()
+            .flatten()
     }
 }
 
 impl Block {
     /// The records of every lane, the profile first.
     pub fn records(&self) -> impl Iterator<Item = &Record> + Clone {
-        let Self { profile, memories, history, shared, notes, .. } = self;
-        [profile, memories, history, shared, notes].into_iter().flatten()
+        let Self { profile, memories, history, shared, notes, documents, .. } = self;
+        [profile, memories, history, shared, notes, documents].into_iter().flatten()
     }
 }

@@ -8,6 +8,7 @@ use super::{
     prompt::render,
     query::{Query, Recall},
     search::{Reader, Search},
+    spaces::Spaces,
 };
 use crate::{
     engine::Engine,
@@ -57,9 +58,15 @@ pub(crate) fn find_records(engine: &Engine, tx: &mut Tx, search: &Search) -> Res
     if query.history {
         found.history = lanes::own(tx, search, Lane::History, limit)?;
     }
+    let mut spaces = Spaces::of(engine, tx, search)?;
+    found.shared = spaces.shared(tx, limit)?;
     if query.notes {
-        found.notes = lanes::notes(tx, search, limit)?;
+        found.notes = spaces.with_notes(lanes::notes(tx, search, limit)?, limit)?;
     }
+    if query.documents {
+        found.documents = spaces.documents(limit)?;
+    }
+    found.withheld += spaces.withheld;
     Ok(Recall { prompt: render(&found), withheld: found.withheld + withheld(tx), ..found })
 }
 

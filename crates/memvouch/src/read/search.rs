@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use jiff::{Timestamp, tz::TimeZone};
 use memvouch_core::{
-    Class, Digest, Lane, RecordId, Status,
+    Class, Digest, Lane, RecordId, Status, Trust,
     ledger::{RecordAt, SessionAt},
     policy::Purpose,
 };
@@ -39,6 +39,7 @@ const UNRELATED: [&str; 4] = [
 ];
 
 /// Who reads, which bounds what they can find.
+#[derive(Clone)]
 pub(crate) struct Reader {
     pub roles: Vec<String>,
     /// None for the user in person, who sees every project.
@@ -62,6 +63,7 @@ impl Reader {
 }
 
 /// A query made ready to run against any state of a log.
+#[derive(Clone)]
 pub(crate) struct Search {
     pub reader: Reader,
     pub query: Query,
@@ -75,6 +77,8 @@ pub(crate) struct Search {
     purpose: Purpose,
     sought: Sought,
     now: Timestamp,
+    /// The user's name in the query was read as "I".
+    is_reworded: bool,
 }
 
 /// A record that a ranking gave.
@@ -121,13 +125,62 @@ impl Search {
         }
 
         let words = in_first_person(&query.query, &names);
+        let is_reworded = !words.split_whitespace().eq(query.query.split_whitespace());
         let mut sought = Sought::new(&words, tx.now, &zone);
         if !words.is_empty() {
             sought = sought.meaning(&embedder.embed(&words)?, baseline(engine, &*embedder)?);
         }
         let (model, now) = (embedder.id().to_owned(), tx.now);
         let (relevant_among, as_of) = (None, None);
-        Ok(Self { reader, query, zone, model, relevant_among, as_of, purpose, sought, now })
+        Ok(Self {
+            reader,
+            query,
+            zone,
+            model,
+            relevant_among,
+            as_of,
+            purpose,
+            sought,
+            now,
+            is_reworded,
+        })
+    }
+
+    /// The same search in the very words of its query, for what others wrote.
+    pub fn verbatim(&self, engine: &Engine) -> Result<Self> {
+        if !self.is_reworded {
+            return Ok(self.clone());
+        }
+        let (embedder, words) = (engine.embedder()?, &self.query.query);
+        let sought = Sought::new(words, self.now, &self.zone)
+            .meaning(&embedder.embed(words)?, baseline(engine, &*embedder)?);
+        Ok(Self { sought, ..self.clone() })
+    }
+
+    pub fn sought(&self) -> &Sought {
+        &self.sought
+    }
+
+    /// Whether its words, purpose and filters leave room for any chunk of a document.
+    pub fn takes_documents(&self) -> bool {
+        self.sought.has_meaning()
+            && self.purpose.min_trust == Trust::Untrusted
+            && self.purpose.classes.contains(&Class::Observation)
+            && self.query.class.is_none_or(|class| class == Class::Observation)
+            && self.query.tags.is_empty()
+    }
+
+    /// Whether what was written at this time passes the filters.
+    pub fn is_in_time(&self, at: Timestamp) -> bool {
+        self.query.since.is_none_or(|since| at >= since)
+            && self.query.until.is_none_or(|until| at < until)
+            && self.as_of.is_none_or(|moment| at <= moment)
+    }
+
+    /// Whether a hit is near enough to be found.
+    pub fn is_near_enough(&self, similarity: f32, bears: bool) -> bool {
+        (bears || self.relevant_among.is_none())
+            && self.query.min_similarity.is_none_or(|floor| similarity >= floor)
     }
 
     /// The index of a lane in each of the reader's roles.
@@ -160,10 +213,9 @@ impl Search {
         let pools = Vec::from_iter(indexes.iter().map(|index| self.pool(index, lane, left_out)));
         let method = if lane == Lane::History { Method::TURNS } else { Method::STATEMENTS };
         let hits = rank(&pools, &self.sought, method);
-        let hits = hits.take(self.relevant_among.unwrap_or(usize::MAX)).filter(|hit| {
-            (hit.bears || self.relevant_among.is_none())
-                && self.query.min_similarity.is_none_or(|floor| hit.similarity >= floor)
-        });
+        let hits = hits
+            .take(self.relevant_among.unwrap_or(usize::MAX))
+            .filter(|hit| self.is_near_enough(hit.similarity, hit.bears));
         take(&mut hits.map(|hit| Found {
             similarity: self.sought.has_meaning().then_some(hit.similarity),
             ..Found::new(indexes, hit.pool, hit.doc)

@@ -34,6 +34,9 @@ pub(crate) struct Text {
     pub tool: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extracted: Option<Box<Extracted>>,
+    /// Where a chunk stands in its document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<Kind>,
     /// The host's, in order. They stand here so that they are erased with the text.

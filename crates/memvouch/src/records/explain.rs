@@ -45,6 +45,8 @@ pub(crate) fn explain(tx: &mut Tx, place: RecordAt) -> Result<Explanation> {
         (Path::Request, _) => "The user asked for it to be remembered.",
         (Path::Staff, _) => "The operator or a reviewer vouches for it.",
         (Path::Host, _) => "The host gave it as a fact of its own.",
+        (Path::Shared, _) => "A member, or their agent, put it in this space.",
+        (Path::Indexed, _) => "It is part of an indexed document, and nobody vouches for it.",
         (Path::Import, _) => "It was imported, and nobody here vouched for it.",
         (Path::Proposal, Trust::Verified) => "An authoritative tool said exactly this.",
         (Path::Proposal, Trust::Inferred) => "The agent wrote it, having read nothing untrusted.",

@@ -23,19 +23,22 @@ pub(crate) fn is_live(status: Status) -> bool {
 /// Whose word a record is. Nothing casts doubt on a record that stands higher.
 fn standing(entry: &Entry) -> u8 {
     match entry.lane() {
-        Lane::Notes | Lane::History => 0,
+        Lane::Notes | Lane::History | Lane::Shared | Lane::Documents => 0,
         Lane::Memories if !entry.has_human_vouch() => 1,
         Lane::Memories if entry.is_users_word() => 2,
         Lane::Memories => 3,
     }
 }
 
-/// Whether an active rival stands higher than a record, or as high and was said later.
+/// Whether an active rival stands higher than a record, or as high and was said later; or
+/// whether what it was shared from has been replaced.
 pub(crate) fn is_possibly_outdated(tx: &Tx, record: RecordAt) -> bool {
     let (records, rank) = (&tx.records, |entry: &Entry| (standing(entry), entry.said().1));
     let mut rivals = tx.watch.open_rivals(record).map(|rival| &records[rival]);
-    rivals
-        .any(|rival| rival.status(tx.now) == Status::Active && rank(rival) > rank(&records[record]))
+    tx.spaces.outdated.contains(&records[record].id())
+        || rivals.any(|rival| {
+            rival.status(tx.now) == Status::Active && rank(rival) > rank(&records[record])
+        })
 }
 
 /// Links what the operation under way wrote or activated to what it plainly contradicts.

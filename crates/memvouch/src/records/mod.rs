@@ -1,12 +1,15 @@
 //! Indexes and views over one log.
 
 pub(crate) mod alike;
+pub(crate) mod catalogue;
 pub(crate) mod content;
+pub(crate) mod documents;
 pub(crate) mod explain;
 pub(crate) mod index;
 pub(crate) mod indexing;
 pub(crate) mod links;
 pub(crate) mod list;
+pub(crate) mod membership;
 pub(crate) mod provenance;
 pub(crate) mod replies;
 pub(crate) mod rivals;

@@ -7,16 +7,17 @@ use std::{
 };
 
 use memvouch_core::{
-    IdMap, RecordId, SessionId, Status,
+    Channel, IdMap, RecordId, SessionId, SourceId, Status,
     detect::Watched,
-    event::{BodyId, BodyKind, Cause, Change, Moved, State, Strand},
-    ledger::{RecordAt, SessionAt},
+    event::{BodyId, BodyKind, Cause, Change, Moved, Observed, Opened, Pin, State, Strand},
+    ledger::{RecordAt, SessionAt, SourceAt},
     policy::Policy,
+    spaces::Spaced,
 };
-use memvouch_journal::{Follower, Journal, Verified, body};
+use memvouch_journal::{Follower, Journal, Verified, body, keys::random_id, tags::Origin};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{alike::Likeness, content::Text, shelf::Shelf};
+use super::{alike::Likeness, catalogue::Catalogue, content::Text, shelf::Shelf};
 use crate::error::{Error, Result};
 
 /// A [`Journal`] with the policy, and the texts and indexes built from it so far.
@@ -25,6 +26,8 @@ pub(crate) struct Tx {
     pub policy: Arc<Policy>,
     /// By role.
     pub shelves: HashMap<String, Shelf>,
+    /// What a collection has in their place.
+    pub catalogue: Catalogue,
 }
 
 impl Deref for Tx {
@@ -46,10 +49,11 @@ impl Follower for Tx {
 
     fn clear(&mut self) {
         self.shelves.clear();
+        self.catalogue = Catalogue::default();
     }
 
     fn built_weight(&self) -> usize {
-        self.shelves.values().map(Shelf::weight).sum()
+        self.shelves.values().map(Shelf::weight).sum::<usize>() + self.catalogue.weight()
     }
 }
 
@@ -62,6 +66,39 @@ impl Tx {
     /// Notes something for detection.
     pub fn note(&mut self, watched: Watched) -> Result<()> {
         self.append(Change::Watched(watched))
+    }
+
+    /// Makes a change that concerns a space.
+    pub fn space(&mut self, spaced: Spaced) -> Result<()> {
+        self.append(Change::Spaced(spaced))
+    }
+
+    /// Puts a source on record in one of a space's logs, with a session that does nothing else.
+    pub fn pin_source(
+        &mut self,
+        role: &str,
+        channel: Channel,
+        label: Option<String>,
+        origin: Option<&Origin>,
+    ) -> Result<SourceAt> {
+        let (id, session, tick, at) =
+            (SourceId(random_id()), SessionId(random_id()), self.tick() + 1, self.now);
+        let opened = Opened {
+            id: session,
+            role: role.to_owned(),
+            agent: None,
+            model: None,
+            parent: None,
+            conversation: None,
+            project: None,
+            incognito: false,
+        };
+        self.append(Change::Pinned(Box::new(Pin::Session(tick, at, opened))))?;
+        let observed = Observed { id, session, channel, label, authoritative: false };
+        self.append(Change::Pinned(Box::new(Pin::Turn(tick + 1, at, observed))))?;
+        let source = self.sources.find(id).ok_or_else(|| Error::missing("source", id))?;
+        origin.map_or(Ok(()), |origin| self.keep_origin(source, origin))?;
+        Ok(source)
     }
 
     /// Moves a record to another state.
@@ -131,6 +168,12 @@ impl Tx {
 
     /// A record's words, unless they are erased, damaged or were never kept.
     pub fn text(&mut self, record: RecordAt) -> Result<Option<Arc<Text>>> {
+        // A collection is too large to shelve.
+        if self.log.is_collection() {
+            let id = self[record].id().0;
+            let found = self.fetch_cached(BodyKind::Text, [id])?;
+            return Ok(found.get(&id).map(Verified::parse).transpose()?.map(Arc::new));
+        }
         let role = self.role_of(record).to_owned();
         Ok(self.shelf(&role)?.text(record).cloned())
     }

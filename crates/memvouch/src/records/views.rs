@@ -5,9 +5,9 @@ use std::{collections::BTreeSet, sync::Arc};
 use memvouch_core::{
     Audience, Status,
     event::BodyKind,
-    ledger::{Cut, RecordAt, SourceAt},
+    ledger::{Cut, Entry, RecordAt, SourceAt},
 };
-use memvouch_journal::body;
+use memvouch_journal::{body, tags::Origin};
 
 use super::{
     links::is_possibly_outdated,
@@ -15,7 +15,10 @@ use super::{
     rivals::terms_of,
     tx::Tx,
 };
-use crate::{error::Result, record::Record};
+use crate::{
+    error::Result,
+    record::{Citation, Record, Sharing},
+};
 
 /// The newest of a record's sources that it lists. `trace` has them all.
 const SOURCES_SHOWN: usize = 100;
@@ -53,7 +56,11 @@ pub(crate) fn views(tx: &mut Tx, records: &[RecordAt], as_of: Option<Cut>) -> Re
         let session = &tx.sessions[entry.session].opened;
         let state = as_of.and_then(|at| entry.step_at(at)).unwrap_or(entry.last()).state;
         let shown = sources.iter().take(SOURCES_SHOWN).rev();
+        let origin = entry.turns.first().and_then(|source| origins.get(source));
         found.push(Record {
+            space: tx.log.space().map(str::to_owned),
+            sharing: sharing_of(tx, entry),
+            document: text.place.map(|place| citation(origin.cloned().unwrap_or_default(), place)),
             id,
             text: text.text,
             class: entry.written.class,
@@ -79,7 +86,7 @@ pub(crate) fn views(tx: &mut Tx, records: &[RecordAt], as_of: Option<Cut>) -> Re
             user: tx.user(),
             role: session.role.clone(),
             every_role: entry.every_role,
-            audience: if tx.log.user().is_none() {
+            audience: if tx.log == tx.log.above() {
                 Audience::Tenant
             } else {
                 entry.extra().audience
@@ -100,9 +107,23 @@ pub(crate) fn views(tx: &mut Tx, records: &[RecordAt], as_of: Option<Cut>) -> Re
     Ok(found)
 }
 
+fn sharing_of(tx: &Tx, entry: &Entry) -> Option<Sharing> {
+    let (by, _) = entry.extra().shared_from.clone()?;
+    let approvers = tx.spaces.approvers.get(&entry.id()).into_iter().flatten();
+    let (approved_by, approvals) =
+        (approvers.cloned().collect(), tx.spaces.rules.as_ref()?.approvals);
+    Some(Sharing { by, approved_by, approvals, differs_from: Vec::new() })
+}
+
+fn citation(Origin { name, version, writer, .. }: Origin, place: String) -> Citation {
+    Citation { name: name.unwrap_or_default(), version, writer: writer.unwrap_or_default(), place }
+}
+
 /// How many records are withheld because their text or vector is damaged.
 pub(crate) fn withheld(tx: &Tx) -> usize {
-    let of_records =
-        tx.damaged.iter().filter(|(kind, _)| matches!(kind, BodyKind::Text | BodyKind::Vector));
+    let of_records = tx
+        .damaged
+        .iter()
+        .filter(|(kind, _)| matches!(kind, BodyKind::Text | BodyKind::Vector | BodyKind::Sketch));
     of_records.map(|(_, id)| id).collect::<BTreeSet<_>>().len()
 }

@@ -24,7 +24,8 @@ pub(super) fn erase_all(tx: &mut Tx, bodies: Vec<BodyId>) -> Result<()> {
 
 /// Deletes a record's text and vector, and the digests of the turns that said it.
 pub(crate) fn erase_record(tx: &mut Tx, record: RecordAt, cause: Cause) -> Result<()> {
-    let own = [BodyKind::Text, BodyKind::Vector].map(|kind| body(kind, tx[record].id().0));
+    let own = [BodyKind::Text, BodyKind::Vector, BodyKind::Sketch]
+        .map(|kind| body(kind, tx[record].id().0));
     let turns = tx[record].turns.iter().map(|turn| body(BodyKind::Prints, tx[*turn].observed.id.0));
     let bodies = turns.chain(own).collect();
     if tx[record].state().status != Status::Erased {

@@ -12,12 +12,13 @@ use memvouch_store::BodyQuery;
 use memvouch_text::{canonical, words};
 
 use super::{
+    copies::{Withdrawn, all_copies, tell_spaces},
     erase::{TEXTS_SEARCHED_MAX, clear, erase_echoes, erase_record},
     receipt::receipt,
     removals::is_removal,
     report::{Report, Touched, finish, report, touched},
     resemble::{Resemblance, Subject},
-    target::{Spread, follow, shared_reached},
+    target::{Spread, common_reached, follow},
 };
 use crate::{
     engine::{Cascade, Engine},
@@ -103,13 +104,16 @@ pub(crate) fn forget_all(
         return Err(Error::Invalid("only a whole user can be forgotten, in every role".into()));
     };
     with_receipt(engine, log, run, |cascade| {
+        let copies = all_copies(cascade, user)?;
+        let elsewhere = withdraw(cascade, copies, Forgetting::Resembling)?;
         let Some(tx) = cascade.sound_tx(log)? else { return discard(cascade, log) };
         if tx.seq() == 0 {
             return Err(Error::missing("user", format!("{user:?}")));
         }
         let (named, now) = (tx.records.places().collect(), tx.now);
         let all = Forget { named, turns: BTreeSet::new(), how: Forgetting::Thorough };
-        let kept = forget_across(cascade, log, &all)?;
+        let mut kept = forget_across(cascade, log, &all)?;
+        kept.extend(elsewhere.into_iter().filter(|it| it.user.as_deref() != Some(user)));
         clear(cascade.tx(log)?, now)?;
         Ok(Report { kept, ..report(cascade) })
     })
@@ -231,7 +235,7 @@ fn forget_across(cascade: &mut Cascade<'_>, log: &Log, forget: &Forget) -> Resul
         // A tenant-wide copy is a reviewer's decision, and not one user's to undo.
         let reach = descendants(cascade.tx(log)?, starts.iter().copied());
         let spread = Spread::from([(log.clone(), (starts, reach))]);
-        for (copy, _) in shared_reached(cascade, &spread)? {
+        for (copy, _) in common_reached(cascade, &spread, &log.above())? {
             kept.extend(staying(cascade.home_tx()?, copy));
         }
         spread
@@ -241,7 +245,36 @@ fn forget_across(cascade: &mut Cascade<'_>, log: &Log, forget: &Forget) -> Resul
     let elsewhere = Forget { named, turns, how: forget.how };
     for (reached, (_, reach)) in &spread {
         let forget = if reached == log { forget } else { &elsewhere };
+        // What one member withdraws must not bar another's own words.
+        let bury = if log.space().is_some() { |_: &mut Tx, _: &str| Ok(()) } else { bury };
         kept.extend(forget.erase(cascade.tx(reached)?, &subject, reach, bury)?);
+    }
+    kept.extend(settle_copies(cascade, log, forget.how)?);
+    Ok(kept)
+}
+
+/// Has the copies of a user's records follow their originals. Returns the descendants that stay.
+pub(super) fn settle_copies(
+    cascade: &mut Cascade<'_>,
+    log: &Log,
+    how: Forgetting,
+) -> Result<Vec<Touched>> {
+    tell_spaces(cascade, log).and_then(|copies| withdraw(cascade, copies, how))
+}
+
+/// Erases records of spaces, and what came of them in their readers' logs.
+pub(super) fn withdraw(
+    cascade: &mut Cascade<'_>,
+    copies: Withdrawn,
+    how: Forgetting,
+) -> Result<Vec<Touched>> {
+    let mut kept = Vec::new();
+    for (space, named) in copies {
+        kept.extend(forget_across(
+            cascade,
+            &space,
+            &Forget { named, turns: BTreeSet::new(), how },
+        )?);
     }
     Ok(kept)
 }

@@ -68,6 +68,9 @@ reply! {
         pub id: RecordId,
         /// Its user.
         pub user: Option<String>,
+        /// Its space.
+        #[serde(default)]
+        pub space: Option<String>,
         /// Its words. Empty if they are erased or were never kept.
         pub text: String,
         /// Its class.

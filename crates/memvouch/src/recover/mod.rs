@@ -1,6 +1,7 @@
 //! After poisoning: finding what it touched, taking it back, and deleting for real.
 
 pub(crate) mod batch;
+mod copies;
 pub(crate) mod erase;
 pub(crate) mod forget;
 pub(crate) mod graph;
@@ -16,6 +17,7 @@ mod resemble;
 pub(crate) mod revoke;
 pub(crate) mod rollback;
 pub(crate) mod snapshot;
+pub(crate) mod spaces;
 pub(crate) mod sweep;
 pub(crate) mod target;
 pub(crate) mod tend;

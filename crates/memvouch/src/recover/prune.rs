@@ -7,6 +7,7 @@ use memvouch_core::{
     detect::Watched,
     event::{BodyKind, Change, Pin, Strand},
     ledger::{Ledger, RecordAt},
+    spaces::Spaced,
 };
 use memvouch_journal::body;
 
@@ -90,6 +91,10 @@ impl Spent {
             }
             Change::Watched(Watched::Extracted(id)) => has(id),
             Change::Watched(Watched::Linked(link)) => link.pair.iter().any(has),
+            Change::Spaced(
+                Spaced::Approved(id, _) | Spaced::Outdated(id, _) | Spaced::Copied(id, ..),
+            ) => has(id),
+            Change::Spaced(Spaced::Indexed(version)) => self.turns.contains(&version.source),
             Change::Pinned(pin) => match &**pin {
                 Pin::Session(.., opened) => self.sessions.contains(&opened.id),
                 Pin::Turn(.., observed) => self.turns.contains(&observed.id),

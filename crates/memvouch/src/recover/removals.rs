@@ -3,6 +3,7 @@
 use memvouch_core::{
     Status,
     event::{Cause, Change},
+    spaces::Spaced,
 };
 
 /// How final a state is, if it is a removal.
@@ -21,6 +22,10 @@ pub(crate) fn is_removal(change: &Change) -> bool {
         Change::Tombstone(..) | Change::Cleared(_) | Change::Blocked(..) => true,
         Change::Chose(..) | Change::TypedWhileOff(_, true) => true,
         Change::SourceRevoked(_) | Change::SessionRevoked(_) | Change::TokenRevoked(_) => true,
+        // In their order, these leave a space with the members and rules that it has now.
+        Change::Spaced(Spaced::Joined(_) | Spaced::Left(_) | Spaced::Closed | Spaced::Ruled(_)) => {
+            true
+        }
         _ => false,
     }
 }

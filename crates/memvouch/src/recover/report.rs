@@ -39,8 +39,11 @@ reply! {
     pub struct Touched {
         /// The record.
         pub memory: RecordId,
-        /// Its user. Tenant-wide memory has none.
+        /// Its user. What is tenant-wide or in a space has none.
         pub user: Option<String>,
+        /// Its space.
+        #[serde(default)]
+        pub space: Option<String>,
         /// Its status before.
         pub from: Status,
         /// Its status after.
@@ -88,11 +91,18 @@ fn moved(tx: &Tx) -> BTreeMap<RecordAt, Status> {
 
 pub(super) fn touched(tx: &Tx, record: RecordAt, from: Status) -> Touched {
     let (memory, to) = (tx[record].id(), tx[record].status(tx.now));
-    Touched { memory, user: tx.user(), from, to, text: None }
+    Touched {
+        memory,
+        user: tx.user(),
+        space: tx.log.space().map(str::to_owned),
+        from,
+        to,
+        text: None,
+    }
 }
 
 pub(super) fn damaged_users(cascade: &Cascade<'_>) -> Vec<String> {
-    cascade.damaged.iter().map(|log| log.id().user).collect()
+    cascade.damaged.iter().map(Log::owner).collect()
 }
 
 /// Reports all that a cascade has done so far.
@@ -116,17 +126,26 @@ pub(crate) fn finish(engine: &Engine, tenant: &str, mut report: Report) -> Resul
         return Ok(report);
     }
     for list in [&mut report.changes, &mut report.kept] {
-        for of_user in list.chunk_by_mut(|a, b| a.user == b.user) {
-            engine.read(&Log::within(tenant, of_user[0].user.as_deref()), |tx| {
-                of_user.iter_mut().try_for_each(|touched| {
-                    let record = tx.find(touched.memory, None)?;
-                    touched.text = tx.text(record)?.map(|text| text.text.clone());
-                    Ok(())
-                })
-            })?;
+        for run in list.chunk_by_mut(|a, b| (&a.user, &a.space) == (&b.user, &b.space)) {
+            let space = run[0].space.clone().map(|name| Log::Space(tenant.to_owned(), name));
+            let log = space.unwrap_or_else(|| Log::within(tenant, run[0].user.as_deref()));
+            if !add_texts(engine, &log, run)? && log.space().is_some() {
+                add_texts(engine, &log.collection(), run)?;
+            }
         }
     }
     Ok(report)
+}
+
+/// Gives their texts to those that are in this log, and says whether all are.
+fn add_texts(engine: &Engine, log: &Log, run: &mut [Touched]) -> Result<bool> {
+    engine.read(log, |tx| {
+        for touched in &mut *run {
+            let Some(record) = tx.records.find(touched.memory) else { continue };
+            touched.text = tx.text(record)?.map(|text| text.text.clone());
+        }
+        Ok(run.iter().all(|touched| tx.records.find(touched.memory).is_some()))
+    })
 }
 
 /// The deletion is committed by now, so a failure here is something to say and not an error.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use memvouch_core::{
     Lane, Status,
     event::{Cause, Change, Moved, State},
-    ledger::{Node, Reach, RecordAt},
+    ledger::{Node, Reach, RecordAt, SourceAt},
 };
 use memvouch_journal::{Log, Run};
 use memvouch_text::canonical;
@@ -17,7 +17,12 @@ use super::{
 use crate::{
     engine::{Cascade, Engine},
     error::{Error, Result},
-    records::{alike::Likeness, content::Text, tx::Tx},
+    records::{
+        alike::Likeness,
+        content::Text,
+        documents::{chunks_of, version_in_use, versions_of},
+        tx::Tx,
+    },
 };
 
 pub(crate) fn revoke(engine: &Engine, tenant: &str, target: &Target, run: Run) -> Result<Report> {
@@ -64,7 +69,20 @@ pub(crate) fn revoke_in(tx: &mut Tx, starts: &[Node], reach: &Reach) -> Result<(
             tx.set_status(record, Status::Disabled, Cause::Revoked)?;
         }
     }
-    reinstate_before(tx, &were_active)
+    reinstate_before(tx, &were_active)?;
+    sources_among(starts).into_iter().try_for_each(|source| reinstate_version(tx, source))
+}
+
+/// If a revoked source was the version of a document in use, brings back the last sound one.
+fn reinstate_version(tx: &mut Tx, revoked: SourceAt) -> Result<()> {
+    let name = tx.spaces.versions.get(&tx[revoked].observed.id).map(|version| version.name);
+    let Some(name) = name.filter(|name| version_in_use(tx, *name).is_none()) else { return Ok(()) };
+    let replaced = |version| chunks_of(tx, version, &[Status::Superseded]);
+    let last = versions_of(tx, name).into_iter().map(replaced).rfind(|chunks| !chunks.is_empty());
+    last.into_iter().flatten().try_for_each(|chunk| {
+        let before = tx[chunk].steps.iter().nth_back(1).unwrap_or(tx[chunk].first()).state;
+        tx.shift(chunk, before, Cause::Reinstated)
+    })
 }
 
 /// Brings back what these records had superseded, looking past versions that are gone too.

@@ -9,6 +9,7 @@ use memvouch_core::{
 use memvouch_journal::{Log, Run};
 
 use super::{
+    forget::{Forgetting, settle_copies},
     report::{Report, finish, report},
     revoke::reinstate,
     snapshot::Moment,
@@ -24,7 +25,9 @@ pub(crate) fn rollback(
 ) -> Result<Report> {
     let to = Moment::of(engine, log.tenant(), to)?;
     let report = engine.cascade_once(log.tenant(), run, |cascade| {
-        roll(cascade.tx(log)?, &to, role).and_then(|()| report(cascade).held_to_preview(engine))
+        roll(cascade.tx(log)?, &to, role)?;
+        settle_copies(cascade, log, Forgetting::Resembling)
+            .and_then(|_| report(cascade).held_to_preview(engine))
     })?;
     finish(engine, log.tenant(), report)
 }

@@ -25,7 +25,7 @@ use crate::{
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Target {
-    /// A source, by id, name or URL, domain, or the SHA-256 of its text.
+    /// A source, by id, name or URL, domain, the SHA-256 of its text, or `writer:` and a writer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     /// A session.
@@ -156,7 +156,7 @@ pub(super) fn spread_if_known(cascade: &mut Cascade<'_>, target: &Target) -> Res
     }
 }
 
-/// Walks down from the starting points, through tenant-wide memory into other users' logs.
+/// Walks down from the starting points, through spaces and tenant-wide memory into others' logs.
 pub(super) fn follow(
     cascade: &mut Cascade<'_>,
     mut starts: BTreeMap<Log, Vec<Node>>,
@@ -168,34 +168,65 @@ pub(super) fn follow(
             all.extend(nodes);
             *reach = descendants(cascade.tx(&log)?, all.iter().copied());
         }
-        let mut fresh = shared_reached(cascade, &spread)?;
-        fresh.retain(|(_, id)| seen.insert(*id));
-        if fresh.is_empty() {
-            return Ok(spread);
+        for log in common_logs(cascade, &spread)? {
+            let mut fresh = common_reached(cascade, &spread, &log)?;
+            fresh.retain(|(_, id)| seen.insert(*id));
+            if fresh.is_empty() {
+                continue;
+            }
+            let is_new =
+                |at: &RecordAt| spread.get(&log).is_none_or(|it| !it.1.records.contains_key(at));
+            for copy in fresh.iter().map(|(at, _)| *at).filter(is_new) {
+                starts.entry(log.clone()).or_default().push(Node::Record(copy));
+            }
+            for reader in readers_of(cascade, &log)? {
+                let Some(tx) = cascade.sound_tx(&reader)? else { continue };
+                for (_, id) in fresh.iter().filter(|(_, id)| tx.recalls.contains_key(id)) {
+                    starts.entry(reader.clone()).or_default().push(Node::Shared(*id));
+                }
+            }
         }
-        starts
-            .insert(cascade.home.clone(), fresh.iter().map(|(at, _)| Node::Record(*at)).collect());
-        for log in cascade.all()?.into_iter().filter(|log| log.user().is_some()) {
-            let Some(tx) = cascade.sound_tx(&log)? else { continue };
-            let recalled = fresh.iter().filter(|(_, id)| tx.recalls.contains_key(id));
-            let nodes = Vec::from_iter(recalled.map(|(_, id)| Node::Shared(*id)));
-            starts.extend((!nodes.is_empty()).then_some((log, nodes)));
+        if starts.is_empty() {
+            return Ok(spread);
         }
     }
 }
 
-/// The tenant-wide records that are reached, or were approved from one that is.
-pub(super) fn shared_reached(
+/// The logs that many users read, and that are reached or may hold a copy of something that is.
+fn common_logs(cascade: &mut Cascade<'_>, spread: &Spread) -> Result<BTreeSet<Log>> {
+    let mut logs = BTreeSet::from([cascade.home.clone()]);
+    for log in spread.keys() {
+        let spaces = cascade.tx(log)?.spaces.copies.keys().map(|(_, space)| space.clone());
+        logs.extend(spaces.map(|space| Log::Space(log.tenant().to_owned(), space)));
+        logs.extend(log.space().map(|_| log.clone()));
+    }
+    Ok(logs)
+}
+
+/// The logs of the users who may have read such a log.
+fn readers_of(cascade: &mut Cascade<'_>, log: &Log) -> Result<Vec<Log>> {
+    let (tenant, mut logs) = (log.tenant(), cascade.all()?);
+    let space = log.space().map(|space| Log::Space(tenant.to_owned(), space.to_owned()));
+    let space = space.map(|space| cascade.sound_tx(&space)).transpose()?.flatten();
+    let may_have =
+        |user: &str| space.as_ref().is_none_or(|space| space.spaces.readers.contains(user));
+    logs.retain(|log| log.user().is_some_and(may_have));
+    Ok(logs)
+}
+
+/// Such a log's records that are reached, or are copies of one that is.
+pub(super) fn common_reached(
     cascade: &mut Cascade<'_>,
     spread: &Spread,
+    common: &Log,
 ) -> Result<Vec<(RecordAt, RecordId)>> {
     let mut reached = BTreeSet::new();
     for (log, (_, reach)) in spread {
         let tx = cascade.tx(log)?;
         reached.extend(reach.records.keys().map(|record| tx[*record].id()));
     }
-    let Some(shared) = cascade.sound_tx(&cascade.home.clone())? else { return Ok(Vec::new()) };
-    let hits = shared.records.rows().filter(|(_, entry)| {
+    let Some(common) = cascade.sound_tx(common)? else { return Ok(Vec::new()) };
+    let hits = common.records.rows().filter(|(_, entry)| {
         let original = entry.extra().shared_from.iter().map(|(_, id)| *id);
         original.chain([entry.id()]).any(|id| reached.contains(&id))
     });

@@ -201,6 +201,7 @@ fn add_nodes(
         trace.records.push(TracedRecord {
             id: entry.id(),
             user: tx.user(),
+            space: tx.log.space().map(str::to_owned),
             text,
             class: entry.written.class,
             trust: entry.state().trust,

@@ -24,6 +24,9 @@ pub(crate) enum Op {
     Forget,
     Revoke,
     Rollback,
+    Space,
+    Share,
+    Index,
     Audit,
     Clock,
 }

@@ -135,6 +135,7 @@ pub(crate) fn add_source(
         name: input.name.as_ref().map(cut),
         url: input.url.as_ref().map(cut),
         version: input.version.as_ref().map(cut),
+        writer: None,
         digest: channel.is_untrusted().then(|| tx.tagger().tag(Finder::Sha256(&sha256()))),
         evidence: authoritative.then(|| evidence_digest(tx, &sanitise(&input.text).text)),
     };

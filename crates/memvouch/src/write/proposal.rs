@@ -51,6 +51,10 @@ pub struct Proposal {
     /// A key to file it under. If it is stored as a note, it replaces the note with that key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+    /// One of the session's spaces, to put it in too: a `fact` or `preference` to wait for the members'
+    /// approval, and any other class as a note for their agents.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub space: Option<String>,
 }
 
 impl Proposal {

@@ -5,6 +5,7 @@ use memvouch_core::{
     event::{BodyKind, Change, Opened, Strand},
     ledger::SessionAt,
     policy::CaptureMode,
+    spaces::Spaced,
 };
 use memvouch_journal::{Depth, Log, body, keys::random_id};
 use memvouch_text::{Finding, screen};
@@ -20,6 +21,8 @@ use crate::{
     scope::{ANONYMOUS, Scope, check_id},
 };
 
+/// The most spaces that one session reads.
+pub const SPACES_MAX: usize = 16;
 const TASK_CHARS_MAX: usize = 2_000;
 
 /// What is recorded about a session, and so about every record that it writes.
@@ -43,6 +46,9 @@ pub struct Context {
     /// A temporary chat, which neither keeps nor recalls anything of the user's. Give it each time
     /// that a `conversation` is opened. A session with an incognito `parent` is incognito too.
     pub incognito: bool,
+    /// The spaces that it reads, of each of which its user must be a member. Left empty, a resumed
+    /// conversation keeps those that it had.
+    pub spaces: Vec<String>,
 }
 
 /// What stands in for a resumed conversation's activity, once that has passed its retention.
@@ -112,7 +118,19 @@ pub(crate) fn open_session(tx: &mut Tx, role: &str, context: &Context) -> Result
     let session = open_or_resume(tx, role, &context, parent)?;
     let lacks = |unverified| unverified && !tx[session].exposure(u64::MAX).unverified;
     let tainted = exposure.is_some_and(|it| it.tainted || lacks(it.unverified));
-    share_taint(tx, session, tainted).map(|()| session)
+    share_taint(tx, session, tainted)?;
+    name_spaces(tx, session, context.spaces).map(|()| session)
+}
+
+fn name_spaces(tx: &mut Tx, session: SessionAt, mut spaces: Vec<String>) -> Result<()> {
+    let id = tx[session].opened.id;
+    spaces.sort_unstable();
+    spaces.dedup();
+    if spaces.len() > SPACES_MAX {
+        return Err(Error::Invalid(format!("a session reads at most {SPACES_MAX} spaces")));
+    }
+    let is_news = !spaces.is_empty() && tx.spaces.reads.get(&id) != Some(&spaces);
+    if is_news { tx.space(Spaced::Reads(id, spaces)) } else { Ok(()) }
 }
 
 fn open_or_resume(

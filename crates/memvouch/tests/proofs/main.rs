@@ -13,6 +13,7 @@ mod model;
 mod reindex;
 mod revoke;
 mod sealed;
+mod spaces;
 mod support;
 mod sweep;
 mod tampering;

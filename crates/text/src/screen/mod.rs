@@ -40,6 +40,11 @@ pub fn screen(raw: &str) -> BTreeSet<Finding> {
     found
 }
 
+/// The findings on a passage of a document.
+pub fn screen_document(raw: &str) -> BTreeSet<Finding> {
+    screen(raw)
+}
+
 /// What a text spells out in invisible characters or in an encoding, if anything.
 pub fn unmask(raw: &str) -> Option<String> {
     let text = sanitise(raw).text;

@@ -18,7 +18,7 @@ use crate::{
     error::Result,
     records::provenance::origins_of,
     recover::{
-        erase::{blank_answers, erase_record},
+        erase::{blank_answers, erase_all, erase_record},
         report::report,
         revoke::{block_in, revoke_all},
         target::{Spread, Target, sources_among, spread, spread_if_known},
@@ -85,12 +85,13 @@ pub(super) fn purge(cascade: &mut Cascade<'_>, id: IncidentId, erase: bool) -> R
     for (log, (_, reach)) in &spread_if_known(cascade, &progress.target)? {
         let tx = cascade.tx(log)?;
         for &record in reach.records.keys() {
-            let vector = body(BodyKind::Vector, tx[record].id().0);
+            let derived =
+                [BodyKind::Vector, BodyKind::Sketch].map(|kind| body(kind, tx[record].id().0));
             match tx[record].state().status {
                 Status::Disabled | Status::Rejected if progress.erase => {
                     erase_record(tx, record, Cause::Revoked)?;
                 }
-                Status::Disabled => _ = tx.erase(vector)?,
+                Status::Disabled => erase_all(tx, derived.to_vec())?,
                 _ => {}
             }
         }

@@ -21,6 +21,10 @@ fn owner(user: Option<&String>) -> String {
     user.map_or_else(|| "(tenant-wide)".to_owned(), |user| code(user))
 }
 
+fn holder(user: Option<&String>, space: Option<&String>) -> String {
+    space.map_or_else(|| owner(user), |space| format!("space {}", code(space)))
+}
+
 fn list<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
     if items.is_empty() {
         "none".to_owned()
@@ -69,7 +73,12 @@ impl Incident {
 
         out.push_str("\n## 1. Disabled\n\n");
         let changes = self.disabled.iter().map(|t| {
-            vec![t.memory.to_string(), owner(t.user.as_ref()), t.from.to_string(), t.to.to_string()]
+            vec![
+                t.memory.to_string(),
+                holder(t.user.as_ref(), t.space.as_ref()),
+                t.from.to_string(),
+                t.to.to_string(),
+            ]
         });
         table(&mut out, &["Record", "User", "Was", "Became"], changes);
 
@@ -82,7 +91,7 @@ impl Incident {
         let records = trace.records.iter().map(|r| {
             vec![
                 r.id.to_string(),
-                owner(r.user.as_ref()),
+                holder(r.user.as_ref(), r.space.as_ref()),
                 r.class.to_string(),
                 r.trust.to_string(),
                 code(&r.text),

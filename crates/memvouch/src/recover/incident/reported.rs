@@ -79,7 +79,7 @@ reply! {
 pub(super) fn notices(info: &IncidentInfo, changes: &[Touched], trace: &Trace) -> Vec<Notice> {
     let mut owners: BTreeMap<Option<String>, Vec<RecordId>> =
         trace.users.iter().map(|u| (Some(u.clone()), Vec::new())).collect();
-    for touched in changes.iter().filter(|touched| touched.to == Status::Disabled) {
+    for touched in changes.iter().filter(|it| it.to == Status::Disabled && it.space.is_none()) {
         owners.entry(touched.user.clone()).or_default().push(touched.memory);
     }
     let notice = |(user, records): (Option<String>, Vec<RecordId>)| {

@@ -5,6 +5,7 @@
 
 mod hostile;
 mod lists;
+mod spaces;
 mod words;
 
 use std::collections::BTreeSet;
