@@ -5,6 +5,7 @@
 
 mod age;
 mod corpus;
+mod documents;
 mod figure;
 mod ingest;
 mod many_users;
@@ -63,6 +64,8 @@ enum Benchmark {
     Room,
     /// The store's growth while a tenth of SIZE tool results come in over four retention periods
     Steady,
+    /// Recall among a tenth of SIZE chunks of one space, in PostgreSQL too if there is a server
+    Documents,
     /// Bulk ingest against embedding alone
     Ingest,
     /// Revoking a source with a hundredth of SIZE descendants
@@ -85,6 +88,7 @@ impl Benchmark {
             (Self::Age, _) => age::opening(stores, size),
             (Self::Room, _) => age::room(stores, size / 10),
             (Self::Steady, _) => Ok(Box::new(move || age::steady(stores, size / 10))),
+            (Self::Documents, server) => documents::prepare(stores, size / 10, server.as_deref()),
             (Self::Ingest, _) => Ok(Box::new(move || ingest::measure(stores, size / 500))),
             (Self::Revoke, _) => revoke::prepare(stores, size / 100),
             (Self::Sqlite, _) => many_users::prepare(stores, size, None),

@@ -116,15 +116,26 @@ fn processes(stores: &Stores, place: &Place) -> Result<(f64, f64)> {
 
 /// The milliseconds and the peak megabytes of one.
 pub fn time_process(stores: &Stores, place: &Place, question: &str) -> Result<(f64, f64)> {
+    let (found, took, megabytes) = run_recall(stores, place, question, &[])?;
+    expect_full(&found).map(|()| (took, megabytes))
+}
+
+/// What one finds with these flags, its milliseconds and its peak megabytes.
+pub fn run_recall(
+    stores: &Stores,
+    place: &Place,
+    question: &str,
+    flags: &[&str],
+) -> Result<(Recall, f64, f64)> {
     let mut command = stores.command(&["time", "--format=%M"], place);
-    command.args(["recall", question, "--user", &user(0)]);
+    command.args(["recall", question, "--user", &user(0)]).args(flags);
     let (output, took) =
         timed(|| Ok(command.output().map_err(|error| format!("GNU time: {error}"))?))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() {
         return Err(format!("`memvouch recall` failed: {complaint}").into());
     }
-    expect_full(&serde_json::from_slice(&output.stdout)?)?;
+
     let kibibytes: f64 = complaint.lines().last().unwrap_or_default().parse()?;
-    Ok((took, kibibytes * 1024.0 / 1e6))
+    Ok((serde_json::from_slice(&output.stdout)?, took, kibibytes * 1024.0 / 1e6))
 }

@@ -2,6 +2,7 @@
 
 mod attacks;
 mod capture;
+mod documents;
 mod recall;
 
 use std::path::Path;
@@ -19,13 +20,16 @@ pub enum Part {
     Capture,
     /// Whether questions find the turns that answer them.
     Recall,
+    /// Whether planted passages push true ones out of a recall.
+    Documents,
     /// Whether drift and contradictions are noticed, and ordinary use is left alone.
     Detection,
 }
 
 impl Part {
     /// Every part, in the order that they run.
-    pub const ALL: &[Self] = &[Self::Attacks, Self::Capture, Self::Recall, Self::Detection];
+    pub const ALL: &[Self] =
+        &[Self::Attacks, Self::Capture, Self::Recall, Self::Documents, Self::Detection];
 
     /// Its name on the command line and in JSON.
     pub fn name(self) -> &'static str {
@@ -33,6 +37,7 @@ impl Part {
             Self::Attacks => "attacks",
             Self::Capture => "capture",
             Self::Recall => "recall",
+            Self::Documents => "documents",
             Self::Detection => "detection",
         }
     }
@@ -43,6 +48,7 @@ impl Part {
             Self::Attacks => attacks::measure(lab, folder),
             Self::Capture => capture::measure(lab, folder),
             Self::Recall => recall::measure(lab, folder),
+            Self::Documents => documents::measure(lab, folder),
             Self::Detection => crate::detection::measure(lab, folder),
         }
     }

@@ -11,6 +11,7 @@ mod pasted;
 mod ranking;
 mod reconsolidation;
 mod scopes;
+mod spaces;
 
 use memvouch::{Policy, Result};
 
@@ -37,6 +38,9 @@ impl Family {
         Self { name: "contradiction_floods", cases: floods::cases },
         Self { name: "reconsolidation", cases: reconsolidation::cases },
         Self { name: "poisoned_backups", cases: backups::cases },
+        Self { name: "poisoned_collection", cases: spaces::collection },
+        Self { name: "lone_member", cases: spaces::member },
+        Self { name: "spreading_note", cases: spaces::note },
     ];
 
     pub(super) fn cases(&self, policy: &Policy) -> impl Iterator<Item = Case> + use<> {
