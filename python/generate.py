@@ -23,7 +23,7 @@ ROOT = PACKAGE.parents[1]
 HEADER = "# Written by python/generate.py. Do not edit."
 WIDTH = 100
 
-HANDLES = {"Reviewer": "_reviewer", "Session": "_session", "User": "_user"}
+HANDLES = {"Reviewer": "_reviewer", "Session": "_session", "Space": "_space", "User": "_user"}
 """The classes that get an asyncio mirror, and their modules."""
 MERGED = {"Proposed": "Decision", "IncidentReport": "Incident"}
 """Replies that Python knows by another name. A field that only one of the two has is optional."""

@@ -20,6 +20,7 @@ from ._native import VERSION as __version__
 from ._result import Result
 from ._reviewer import Reviewer
 from ._session import Session
+from ._space import Space
 from ._store import Memvouch
 from ._tool import Dispatched, tool_definition
 from ._user import User
@@ -40,6 +41,7 @@ __all__ = [
     "Result",
     "Reviewer",
     "Session",
+    "Space",
     "UnavailableError",
     "User",
     "__version__",

@@ -8,7 +8,7 @@ from typing import Any, Concatenate
 
 from ._awaiting import Blocking, Mirror, P, awaitable
 from ._embedded import Embedder
-from ._mirrors import AsyncReviewer, AsyncSession, AsyncUser
+from ._mirrors import AsyncReviewer, AsyncSession, AsyncSpace, AsyncUser
 from ._session import Session
 from ._store import Memvouch
 
@@ -73,11 +73,16 @@ class AsyncMemvouch(Mirror[Memvouch]):
 
     close = awaitable(Memvouch.close)
     import_mem0 = awaitable(Memvouch.import_mem0)
+    spaces = awaitable(Memvouch.spaces)
     session = _opening(Memvouch.session)
 
     def user(self, user: str, *, tenant: str | None = None, role: str | None = None) -> AsyncUser:
         """Acts as this user, across roles unless one is given."""
         return AsyncUser(self._blocking.user(user, tenant=tenant, role=role))
+
+    def space(self, name: str, *, tenant: str | None = None) -> AsyncSpace:
+        """Runs a space. `configure` makes one."""
+        return AsyncSpace(self._blocking.space(name, tenant=tenant))
 
     def reviewer(self, *, tenant: str | None = None) -> AsyncReviewer:
         """Acts as a reviewer of the tenant."""

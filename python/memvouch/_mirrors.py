@@ -4,6 +4,7 @@
 from ._awaiting import Mirror, awaitable
 from ._reviewer import Reviewer
 from ._session import Session
+from ._space import Space
 from ._user import User
 
 
@@ -57,6 +58,21 @@ class AsyncSession(Mirror[Session]):
     deny = awaitable(Session.deny)
 
 
+class AsyncSpace(Mirror[Space]):
+    """A `Space` whose methods are awaited."""
+
+    configure = awaitable(Space.configure)
+    info = awaitable(Space.info)
+    add_member = awaitable(Space.add_member)
+    remove_member = awaitable(Space.remove_member)
+    list = awaitable(Space.list)
+    withdraw = awaitable(Space.withdraw)
+    index = awaitable(Space.index)
+    documents = awaitable(Space.documents)
+    remove_document = awaitable(Space.remove_document)
+    delete = awaitable(Space.delete)
+
+
 class AsyncUser(Mirror[User]):
     """A `User` whose methods are awaited."""
 
@@ -73,6 +89,10 @@ class AsyncUser(Mirror[User]):
     confirm = awaitable(User.confirm)
     confirm_imports = awaitable(User.confirm_imports)
     reject = awaitable(User.reject)
+    spaces = awaitable(User.spaces)
+    shared = awaitable(User.shared)
+    share = awaitable(User.share)
+    withdraw = awaitable(User.withdraw)
     forget = awaitable(User.forget)
     forget_turns = awaitable(User.forget_turns)
     forget_all = awaitable(User.forget_all)

@@ -44,6 +44,40 @@ get_choices = Operation("getChoices", "GET", "/v1/choices", _records.Choices)
 choose = Operation("choose", "POST", "/v1/choices", _records.Choices)
 import_mem0 = Operation("importMem0", "POST", "/v1/import/mem0", _records.ImportReport)
 confirm_imports = Operation("confirmImports", "POST", "/v1/import/confirm", _records.Imported)
+list_spaces = Operation("listSpaces", "GET", "/v1/spaces", _records.SpaceInfoPage)
+configure_space = Operation("configureSpace", "POST", "/v1/spaces", _records.SpaceInfo)
+get_space = Operation("getSpace", "GET", "/v1/spaces/{space}", _records.SpaceInfo)
+add_member = Operation("addMember", "POST", "/v1/spaces/{space}/members", _records.SpaceInfo)
+remove_member = Operation(
+    "removeMember",
+    "POST",
+    "/v1/spaces/{space}/members/remove",
+    _records.SpaceInfo,
+)
+delete_space = Operation("deleteSpace", "POST", "/v1/spaces/{space}/delete", _records.Report)
+list_space_memories = Operation(
+    "listSpaceMemories",
+    "GET",
+    "/v1/spaces/{space}/memories",
+    _records.Listing,
+)
+share = Operation("share", "POST", "/v1/spaces/{space}/share", _records.Decision)
+confirm_shared = Operation("confirmShared", "POST", "/v1/spaces/{space}/confirm", _records.Decision)
+reject_shared = Operation("rejectShared", "POST", "/v1/spaces/{space}/reject", _records.Decision)
+withdraw = Operation("withdraw", "POST", "/v1/spaces/{space}/withdraw", _records.Report)
+list_documents = Operation(
+    "listDocuments",
+    "GET",
+    "/v1/spaces/{space}/documents",
+    _records.DocumentInfoPage,
+)
+index = Operation("index", "POST", "/v1/spaces/{space}/documents", _records.IndexedDocuments)
+remove_document = Operation(
+    "removeDocument",
+    "POST",
+    "/v1/spaces/{space}/documents/remove",
+    _records.Report,
+)
 list_users = Operation("listUsers", "GET", "/v1/users", _records.UserPage)
 list_quarantine = Operation("listQuarantine", "GET", "/v1/quarantine", _records.Listing)
 release = Operation("release", "POST", "/v1/memories/{memory}/release", _records.Decision)

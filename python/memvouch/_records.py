@@ -33,6 +33,7 @@ Reason = Literal[
     "steering",
     "instruction",
     "contradicts_trusted",
+    "refused_before",
     "copied",
     "tainted",
     "sanitized",
@@ -61,7 +62,7 @@ Trust = Literal["untrusted", "inferred", "stated", "verified"]
 Voucher = Literal["user", "host", "operator", "import"]
 """Whose word a memory rests on."""
 
-Lane = Literal["memories", "history", "notes"]
+Lane = Literal["memories", "history", "shared", "notes", "documents"]
 """The kinds of record, which share no limit, statistic or result slot."""
 
 Status = Literal[
@@ -136,6 +137,34 @@ class Extracted(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Sharing(Result):
+    """Who stands behind a record of a space."""
+
+    by: str
+    """The member who put it there, or whose agent did."""
+    approved_by: list[str]
+    """The members who have confirmed its exact text."""
+    approvals: int
+    """How many must."""
+    differs_from: list[str]
+    """In a recall: the user's own memories that say otherwise."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citation(Result):
+    """Where a chunk is from. An outsider may have chosen any of this."""
+
+    name: str
+    """The URL or path of its document."""
+    version: str | None
+    """The version of that."""
+    writer: str
+    """Whoever controls its content."""
+    place: str
+    """Its headings, page or first line."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Record(Result):
     """A memory, a note or a turn of history."""
 
@@ -184,7 +213,7 @@ class Record(Result):
     tenant: str
     """Its tenant."""
     user: str | None
-    """Its user. Tenant-wide memory has none."""
+    """Its user. What is tenant-wide or in a space has none."""
     role: str
     """The agent role that may recall it."""
     every_role: bool
@@ -211,6 +240,12 @@ class Record(Result):
     """A later or weightier record conflicts with it, and the user has not settled that."""
     extracted: Extracted | None
     """What the extractor read in it. People see this in listings; an agent never does."""
+    space: str | None
+    """The space that it is in."""
+    sharing: Sharing | None
+    """For a space's shared memory or note: who put it there, and who agrees."""
+    document: Citation | None
+    """For a chunk: where it is from."""
     similarity: float | None
     """In a recall: the cosine between it and the query."""
 
@@ -333,8 +368,12 @@ class Recall(Result):
     """What someone vouches for, best first."""
     history: list[Record]
     """The user's past turns, best first, if asked for."""
+    shared: list[Record]
+    """What the session's spaces have approved, best first."""
     notes: list[Record]
     """What the agent wrote, best first, if asked for."""
+    documents: list[Record]
+    """Chunks of documents, best first, if asked for."""
     prompt: str
     """All of them, escaped and labelled, for the model's context. Empty if nothing was found."""
     withheld: int
@@ -366,6 +405,7 @@ AlertKind = Literal[
     "precedes_denials",
     "integrity",
     "drift",
+    "crowding",
 ]
 """What an alert is about."""
 
@@ -468,7 +508,7 @@ class Audit(Result):
     """Why some checks could not run."""
 
 
-Path = Literal["statement", "request", "proposal", "import", "staff", "host"]
+Path = Literal["statement", "request", "proposal", "import", "staff", "host", "shared", "indexed"]
 """How a record came to be written."""
 
 Cause = Literal[
@@ -536,7 +576,7 @@ class Target(Result):
     """Where a trace, a revoke or an incident starts. Exactly one of the first three is set."""
 
     source: str | None
-    """A source, by id, name or URL, domain, or the SHA-256 of its text."""
+    """A source, by id, name or URL, domain, the SHA-256 of its text, or `writer:` and a writer."""
     session: str | None
     """A session."""
     memory: str | None
@@ -568,7 +608,9 @@ class Touched(Result):
     memory: str
     """The record."""
     user: str | None
-    """Its user. Tenant-wide memory has none."""
+    """Its user. What is tenant-wide or in a space has none."""
+    space: str | None
+    """Its space."""
     from_: Status
     """Its status before."""
     to: Status
@@ -613,6 +655,8 @@ class TracedRecord(Result):
     """Its id."""
     user: str | None
     """Its user."""
+    space: str | None
+    """Its space."""
     text: str
     """Its words. Empty if they are erased or were never kept."""
     class_: Class
@@ -839,6 +883,70 @@ class Summary(Result):
     """The document and the summary, as the session has observed them."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class DocumentInfo(Result):
+    """A document of a space."""
+
+    id: str
+    """The id of its source, to trace or revoke."""
+    name: str
+    """Its URL or path."""
+    version: str | None
+    """Its version."""
+    writer: str
+    """Whoever controls its content."""
+    indexed_at: datetime
+    """When this version was indexed."""
+    chunks: int
+    """How many of its chunks can be recalled."""
+    held: int
+    """How many wait for a reviewer."""
+    revoked: bool
+    """Whether it has been revoked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Indexed(Result):
+    """What became of a document."""
+
+    id: str
+    """The id of its source, to trace or revoke."""
+    name: str
+    """Its URL or path."""
+    version: str | None
+    """Its version."""
+    writer: str
+    """Whoever controls its content."""
+    indexed_at: datetime
+    """When this version was indexed."""
+    chunks: int
+    """How many of its chunks can be recalled."""
+    held: int
+    """How many wait for a reviewer."""
+    revoked: bool
+    """Whether it has been revoked."""
+    changed: bool
+    """False if this very version was in use already."""
+    embedded: int
+    """How many chunks were new, and so were embedded."""
+    refused: int
+    """How many chunks were left out, for holding a credential."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpaceInfo(Result):
+    """A space."""
+
+    name: str
+    """Its name."""
+    members: list[str]
+    """Its members."""
+    approvals: int
+    """How many members must confirm a shared memory, its sharer included."""
+    writers: list[str]
+    """The only writers whose documents it takes. With none listed, it takes anyone's."""
+
+
 CaptureMode = Literal["all", "explicit", "off"]
 """Which typed turns are captured, from most to fewest."""
 
@@ -968,6 +1076,34 @@ class Imported(Result):
     """What became of some imports."""
 
     decisions: list[Decision]
+    """One for each, in order."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpaceInfoPage(Result):
+    """Part of a list."""
+
+    items: list[SpaceInfo]
+    """This page's items."""
+    next: str | None
+    """The cursor of the next page, if there is one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentInfoPage(Result):
+    """Part of a list."""
+
+    items: list[DocumentInfo]
+    """This page's items."""
+    next: str | None
+    """The cursor of the next page, if there is one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class IndexedDocuments(Result):
+    """What became of some documents."""
+
+    documents: list[Indexed]
     """One for each, in order."""
 
 

@@ -49,7 +49,7 @@ class Remote:
         # The server takes the tenant from the token, and would not notice the mismatch.
         if who.tenant is not None and mended(who.tenant) != self._tenant:
             raise ForbiddenError(f"the token is for tenant {self._tenant!r}, not {who.tenant!r}")
-        path = operation.path.format_map({operation.about: id})
+        path = operation.path.format_map({operation.about: quote(id, safe="")})
         if operation.method == "GET":
             return self._request("GET", path + _query(arguments), None, self._headers)
         headers = {**self._headers, "Idempotency-Key": uuid.uuid4().hex}

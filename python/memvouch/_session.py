@@ -97,6 +97,7 @@ class Session:
         budget: int | None = None,
         purpose: str | None = None,
         notes: bool = False,
+        documents: bool = False,
         profile: bool = True,
         recent: int | None = None,
         since: datetime | str | None = None,
@@ -115,6 +116,7 @@ class Session:
             budget=budget,
             purpose=purpose,
             notes=notes,
+            documents=documents,
             profile=profile,
             recent=recent,
             since=since,
@@ -129,6 +131,7 @@ class Session:
         *,
         limit: int | None = None,
         notes: bool = False,
+        documents: bool = False,
         purpose: str | None = None,
         class_: Class | None = None,
         min_similarity: float | None = None,
@@ -138,12 +141,13 @@ class Session:
         tags: Sequence[str] | None = None,
         timezone: str | None = None,
     ) -> Recall:
-        """Finds the user's memories, and past turns and notes if asked. Recalling a note taints."""
+        """Finds memories and what is shared, and other lanes if asked. A note or chunk taints."""
         return self._caller.call(
             ops.recall,
             query=query,
             limit=limit,
             notes=notes,
+            documents=documents,
             purpose=purpose,
             class_=class_,
             min_similarity=min_similarity,
@@ -167,8 +171,13 @@ class Session:
         ttl_days: int | None = None,
         audience: Audience | None = None,
         key: str | None = None,
+        space: str | None = None,
     ) -> Decision:
-        """Runs the agent's words through the gate. Stored with a `key`, they replace that note."""
+        """Runs the agent's words through the gate. Stored with a `key`, they replace that note.
+
+        With one of the session's spaces, a `fact` or `preference` also waits there for the members,
+        and any other class is a note for their agents.
+        """
         return self._caller.call(
             ops.propose,
             text=text,
@@ -181,6 +190,7 @@ class Session:
             ttl_days=ttl_days,
             audience=audience,
             key=key,
+            space=space,
         )
 
     def dispatch(self, call: object) -> Dispatched | None:

@@ -9,9 +9,10 @@ from typing import Any
 from . import _operations as ops
 from ._embedded import Embedded, Embedder
 from ._errors import InvalidInputError
-from ._records import ImportReport
+from ._records import ImportReport, SpaceInfo
 from ._reviewer import Reviewer
 from ._session import Session
+from ._space import Space
 from ._transport import NULL, Authority, Caller, Transport
 from ._user import User
 
@@ -77,6 +78,7 @@ class Memvouch:
         conversation: str | None = None,
         parent: str | None = None,
         project: str | None = None,
+        spaces: Sequence[str] | None = None,
         agent: str | None = None,
         task: str | None = None,
         model: str | None = None,
@@ -85,7 +87,8 @@ class Memvouch:
 
         A fork, a compacted context or a sub-agent gives its `parent`'s id, and inherits its taint.
         An `incognito` session neither keeps nor recalls anything of the user's. With None for
-        `user`, it is an anonymous visitor's, and always incognito.
+        `user`, it is an anonymous visitor's, and always incognito. It reads the `spaces` that it
+        names, of each of which the user must be a member.
         """
         host = Authority("host", tenant)
         opened = Caller(self._transport, host, {}).call(
@@ -96,6 +99,7 @@ class Memvouch:
             conversation=conversation,
             parent=parent,
             project=project,
+            spaces=spaces,
             agent=agent,
             task=task,
             model=model,
@@ -132,6 +136,14 @@ class Memvouch:
         return Caller(self._transport, Authority("host", tenant), {}).call(
             ops.import_mem0, export=export, name=name, confirm=confirm, role=role
         )
+
+    def space(self, name: str, *, tenant: str | None = None) -> Space:
+        """Runs a space. `configure` makes one."""
+        return Space(Caller(self._transport, Authority("host", tenant), {"space": name}))
+
+    def spaces(self, *, tenant: str | None = None) -> list[SpaceInfo]:
+        """The tenant's spaces, by name."""
+        return Caller(self._transport, Authority("host", tenant), {}).items(ops.list_spaces)
 
     def reviewer(self, *, tenant: str | None = None) -> Reviewer:
         """Acts as a reviewer of the tenant."""

@@ -16,6 +16,7 @@ NULL = object()
 """An argument that is sent as null, where None would leave it out."""
 
 _ID = re.compile(r"\w+", re.ASCII)
+_NAME = re.compile(r"(?!\.\.?$)[^\x00-\x1f\ud800-\udfff]+")
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ class Caller:
             if isinstance(value, bytes | bytearray):
                 raise InvalidInputError(f"{name}: expected text, not bytes")
         id = given.pop(operation.about, None) if operation.about else ""
-        if operation.about and not (isinstance(id, str) and _ID.fullmatch(id)):
+        shape = _NAME if operation.about == "space" else _ID
+        if operation.about and not (isinstance(id, str) and shape.fullmatch(id)):
             raise InvalidInputError(f"{operation.about}: expected an id")
         reply = decode(operation.reply, self.transport.send(operation, self.who, id, given))
         log_reply(operation.name, reply)

@@ -20,6 +20,7 @@ from ._records import (
     Listing,
     Record,
     Report,
+    SpaceInfo,
     Status,
     Transition,
     Turns,
@@ -154,8 +155,14 @@ class User:
     def confirm(
         self, memory: Record | str, text: str | None = None, *, digest: str | None = None
     ) -> Decision:
-        """Makes a pending record a verified memory. Give the record, or its id and exact text."""
-        return self._caller.call(ops.confirm, **confirmation(memory, text, digest))
+        """Makes a pending record a verified memory. Give the record, or its id and exact text.
+
+        A space's record, given whole, gains this member's approval.
+        """
+        shown = confirmation(memory, text, digest)
+        if isinstance(memory, Record) and memory.space:
+            return self._caller.call(ops.confirm_shared, space=memory.space, **shown)
+        return self._caller.call(ops.confirm, **shown)
 
     def confirm_imports(self) -> builtins.list[Decision]:
         """Accepts in bulk the pending imports that the screen found nothing in.
@@ -166,7 +173,30 @@ class User:
 
     def reject(self, memory: Record | str) -> Decision:
         """Turns down a pending record."""
+        if isinstance(memory, Record) and memory.space:
+            return self._caller.call(ops.reject_shared, space=memory.space, memory=memory.id)
         return self._caller.call(ops.reject, memory=id_of(memory))
+
+    def spaces(self) -> builtins.list[SpaceInfo]:
+        """The spaces of which the user is a member."""
+        return self._caller.items(ops.list_spaces)
+
+    def shared(self, space: str, status: Status = "active") -> Listing:
+        """A space's shared memories and notes. Those that are `pending` wait for approval."""
+        return listing(self._caller, ops.list_space_memories, None, space=space, status=status)
+
+    def share(
+        self, memory: Record | str, space: str, *, replaces: Record | str | None = None
+    ) -> Decision:
+        """Offers one of the user's memories to a space. It waits for enough members to confirm."""
+        old = replaces and id_of(replaces)
+        return self._caller.call(ops.share, space=space, memory=id_of(memory), replaces=old)
+
+    def withdraw(self, shared: Record, *, dry_run: bool = False) -> Report:
+        """Erases a record that the user or their agent has put in a space."""
+        return self._caller.call(
+            ops.withdraw, space=shared.space, memory=shared.id, dry_run=dry_run
+        )
 
     def forget(self, *memories: Record | str, dry_run: bool = False) -> Report:
         """Erases these records, their earlier versions, and the proposals made from them."""

@@ -1,6 +1,7 @@
 import { MemvouchError } from "./errors.js";
 import { type Api, connect, data, type Options } from "./http.js";
 import { Session } from "./session.js";
+import { Space } from "./space.js";
 import type { ToolDefinitions } from "./tool.js";
 import type { Schemas } from "./types.js";
 import { User } from "./user.js";
@@ -29,6 +30,11 @@ export class Memvouch {
     // Without a name, some of a user's routes would reach any record of the tenant.
     if (typeof user !== "string") throw new MemvouchError("invalid_input", "user must be a string");
     return new User(this.api, user, role);
+  }
+
+  /** Runs a space. `configure` makes one. */
+  space(name: string): Space {
+    return new Space(this.api, name);
   }
 
   /** Imports what mem0's `getAll` gave, each owner's records for a user of that name. */

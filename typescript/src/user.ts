@@ -7,6 +7,8 @@ export interface Shown {
   id: string;
   text: string;
   digest?: string | null;
+  /** The space that it is offered to, if any. */
+  space?: string | null;
 }
 
 type Filter = Omit<NonNullable<operations["listMemories"]["parameters"]["query"]>, "user" | "role">;
@@ -89,8 +91,12 @@ export class User {
     return data(this.#api.POST("/v1/memories/{memory}/edit", this.#about(memory, { text })));
   }
 
-  /** Makes a pending record a verified memory. */
-  confirm({ id, text, digest }: Shown): Promise<Decision> {
+  /** Makes a pending record a verified memory, or adds this member's approval to a space's. */
+  confirm({ id, text, digest, space }: Shown): Promise<Decision> {
+    if (space) {
+      const request = this.#within(space, { memory: id, text, digest });
+      return data(this.#api.POST("/v1/spaces/{space}/confirm", request));
+    }
     return data(this.#api.POST("/v1/memories/{memory}/confirm", this.#about(id, { text, digest })));
   }
 
@@ -99,9 +105,31 @@ export class User {
     return (await data(this.#api.POST("/v1/import/confirm", { body: this.#whose }))).decisions;
   }
 
-  /** Turns down a pending record. */
-  reject(memory: string): Promise<Decision> {
+  /** Turns down a pending record: the user's own, or one that is offered to a `space`. */
+  reject(memory: string, { space }: { space?: string } = {}): Promise<Decision> {
+    if (space) return data(this.#api.POST("/v1/spaces/{space}/reject", this.#within(space, { memory })));
     return data(this.#api.POST("/v1/memories/{memory}/reject", this.#about(memory, {})));
+  }
+
+  /** A page of the spaces of which the user is a member. */
+  spaces({ cursor }: { cursor?: string } = {}): Promise<Schemas["SpaceInfoPage"]> {
+    return data(this.#api.GET("/v1/spaces", { params: { query: { ...this.#whose, cursor } } }));
+  }
+
+  /** A page of a space's shared memories and notes. Those that are `pending` wait for approval. */
+  shared(space: string, filter: Filter = {}): Promise<Listing> {
+    const params = { path: { space }, query: { ...filter, ...this.#whose } };
+    return data(this.#api.GET("/v1/spaces/{space}/memories", { params }));
+  }
+
+  /** Offers one of the user's memories to a space. It waits for enough members to confirm it. */
+  share(memory: string, space: string, { replaces }: { replaces?: string } = {}): Promise<Decision> {
+    return data(this.#api.POST("/v1/spaces/{space}/share", this.#within(space, { memory, replaces })));
+  }
+
+  /** Erases a record that the user or their agent has put in a space, by its id there. */
+  withdraw(memory: string, space: string, { dry_run = false } = {}): Promise<Schemas["Report"]> {
+    return data(this.#api.POST("/v1/spaces/{space}/withdraw", this.#within(space, { memory, dry_run })));
   }
 
   /** Erases these records, their earlier versions, and the proposals made from them. */
@@ -126,6 +154,10 @@ export class User {
 
   #choose(choices: Schemas["NewChoices"]) {
     return data(this.#api.POST("/v1/choices", { body: { ...this.#whose, ...choices } }));
+  }
+
+  #within<Body>(space: string, body: Body) {
+    return { params: { path: { space } }, body: { ...this.#whose, ...body } };
   }
 
   #about<Body>(memory: string, body: Body) {

@@ -188,3 +188,20 @@ test("a customer's choices, the host's facts and a mem0 export", async () => {
   assert.deepEqual(await user.setCapture("off"), await user.choices());
   assert.deepEqual(texts((await user.list()).memories), ["Plan: Business", "Plays chess"]);
 });
+
+test("a space shares what two members confirm, and cites its documents", async () => {
+  const [name, ana, ben] = ["a/b ?", randomUUID(), randomUUID()];
+  const space = store.space(name);
+  await space.configure({ members: [ana, ben] });
+  const own = await store.user(ana).remember("We deploy on Thursdays.");
+  const offer = await store.user(ana).share(own.memory.id, name);
+  assert.equal((await store.user(ben).confirm(offer.memory)).outcome, "stored");
+  const bytes = Uint8Array.from("Deploys take an hour.", (letter) => letter.charCodeAt(0));
+  await space.index({ name: "https://wiki.example/deploy", data: bytes });
+  assert.equal((await space.documents()).length, 1);
+
+  const session = await store.session({ user: ben, spaces: [name] });
+  const found = await session.recall("deploy", { documents: true });
+  assert.deepEqual(texts(found.shared), ["We deploy on Thursdays."]);
+  assert.equal(found.documents[0].document.writer, "wiki.example");
+});

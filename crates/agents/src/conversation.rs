@@ -56,7 +56,7 @@ pub(crate) struct McpCall<'a> {
 impl McpCall<'_> {
     /// The bytes to sign so that `claim` holds for this call alone.
     pub fn bound_to(&self, claim: &str) -> Vec<u8> {
-        let Person { tenant, user, role } = self.person;
+        let Person { tenant, user, role, .. } = self.person;
         let mut bound = json!([claim, tenant, user, role, self.tool, self.arguments]);
         bound.sort_all_objects();
         bound.to_string().into_bytes()

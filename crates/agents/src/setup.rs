@@ -13,6 +13,8 @@ pub struct Person {
     pub user: String,
     /// The role of their agents.
     pub role: String,
+    /// The spaces that their agents read.
+    pub spaces: Vec<String>,
 }
 
 impl Person {

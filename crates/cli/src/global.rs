@@ -191,6 +191,9 @@ pub struct SessionFlags {
     /// Your own id for the conversation. A session that has it already goes on
     #[arg(long, value_name = "ID")]
     conversation: Option<String>,
+    /// A space to read too, of which the user is a member. Repeat it for several
+    #[arg(long = "space", value_name = "NAME")]
+    spaces: Vec<String>,
 }
 
 impl SessionFlags {
@@ -201,6 +204,7 @@ impl SessionFlags {
         context.model.clone_from(&self.model);
         context.conversation.clone_from(&self.conversation);
         context.parent = self.parent;
+        context.spaces.clone_from(&self.spaces);
         context
     }
 }

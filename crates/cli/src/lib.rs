@@ -14,6 +14,7 @@ mod narrowing;
 mod output;
 mod recovery;
 mod service;
+mod spaces;
 mod style;
 mod wording;
 
@@ -44,6 +45,8 @@ enum Command {
     #[command(flatten)]
     Recovery(recovery::Command),
     #[command(flatten)]
+    Spaces(spaces::Command),
+    #[command(flatten)]
     Detection(detection::Command),
     #[command(flatten)]
     Service(service::Command),
@@ -66,6 +69,7 @@ impl Command {
         match self {
             Self::Memory(command) => command.run(global),
             Self::Recovery(command) => command.run(global),
+            Self::Spaces(command) => command.run(global),
             Self::Detection(command) => command.run(global),
             Self::Service(command) => command.run(global),
             Self::Console(command) => command.run(global),

@@ -75,7 +75,21 @@ pub fn status_style(status: Status) -> Style {
 /// A record on one line.
 pub fn record(record: &Record) -> String {
     let (id, trust, day) = (record.id, record.trust, day(record.created_at));
-    format!("{DIM}{id}  {day}{DIM:#}  {trust:<9}  {}", text(&record.text))
+    format!("{DIM}{id}  {day}{DIM:#}  {trust:<9}  {}{}", text(&record.text), provenance(record))
+}
+
+/// The document or the member that a space's record is from.
+fn provenance(record: &Record) -> String {
+    let space = record.space.as_deref().unwrap_or_default();
+    let from = match (&record.document, &record.sharing) {
+        (Some(cited), _) => format!("{}, {}, by {}", cited.name, cited.place, cited.writer),
+        (_, Some(sharing)) if record.channel == Channel::Agent => {
+            format!("{space}, from the agent of {}", sharing.by)
+        }
+        (_, Some(sharing)) => format!("{space}, from {}", sharing.by),
+        _ => return String::new(),
+    };
+    format!("  {DIM}({}){DIM:#}", reveal(&from))
 }
 
 /// Records under a heading, or nothing if there are none.
@@ -97,6 +111,10 @@ pub fn verdict(decision: &Decision) -> String {
     let record = &decision.memory;
     let words = match (decision.outcome, record.trust.lane()) {
         _ if decision.reasons.contains(&Reason::Duplicate) => "already there".to_owned(),
+        (Outcome::Stored, _) if record.space.is_some() => "in use in its space".to_owned(),
+        (Outcome::Pending, _) if record.space.is_some() => {
+            "pending, until enough members confirm it".to_owned()
+        }
         (Outcome::Stored, Lane::Memories) => format!("stored as a memory, {}", record.trust),
         (Outcome::Stored, _) => format!("stored as a note, {}", record.trust),
         (Outcome::Pending, _) => "pending, until the user confirms it".to_owned(),
@@ -118,7 +136,9 @@ pub fn write_decision(out: &mut dyn Write, decision: &Decision) -> io::Result<()
     writeln!(out, "  {DIM}{}{DIM:#}  {}", record.id, text(&record.text))?;
     write!(out, "      {}", verdict(decision))?;
     match (decision.outcome, record.channel) {
-        (Outcome::Stored, Channel::Typed) => writeln!(out, ": the user typed it")?,
+        (Outcome::Stored, Channel::Typed) if record.space.is_none() => {
+            writeln!(out, ": the user typed it")?
+        }
         _ => writeln!(out)?,
     }
     write_reasons(out, "      ", &decision.reasons)?;

@@ -1,6 +1,6 @@
 //! Who is calling, and so which session a call belongs to.
 
-use memvouch::{Actor, Bearer, DEFAULT, Error, Memvouch, Result};
+use memvouch::{Actor, Bearer, DEFAULT, Error, Memvouch, Result, SPACES_MAX};
 use serde_json::{Map, Value};
 
 use crate::{
@@ -24,7 +24,13 @@ impl Caller {
                 let (tenant, user) = (bearer.tenant().to_owned(), user.to_owned());
                 // The newer protocol has no sessions, so a token gets one a day.
                 let id = format!("{} {}", bearer.id(), engine.now().strftime("%F"));
-                let person = Person { tenant, user, role: DEFAULT.to_owned() };
+                let spaces = bearer.user(None)?.spaces()?.into_iter().map(|space| space.name);
+                let person = Person {
+                    tenant,
+                    user,
+                    role: DEFAULT.to_owned(),
+                    spaces: spaces.take(SPACES_MAX).collect(),
+                };
                 let memory = Memory::Here(engine.clone(), person.clone()).into();
                 Ok(Self::Person { person, memory, own: Conversation::hostless(id, None) })
             }

@@ -79,6 +79,8 @@ fn context_properties() -> Value {
 /// Adds what narrows any search.
 fn narrowed(mut properties: Value) -> Value {
     properties["purpose"] = property("string", "\"high_impact\" returns only verified memories.");
+    properties["documents"] =
+        property("boolean", "Whether to search the team's documents too: quoted data.");
     properties["since"] =
         property("string", "Only what was said on this date (YYYY-MM-DD) or later.");
     properties["until"] = property("string", "Only what was said before this date.");

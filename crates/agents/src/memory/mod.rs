@@ -38,7 +38,9 @@ impl Memory {
     pub fn session(&self, conversation: &Conversation) -> Result<AnySession> {
         let session = match self {
             Self::Here(engine, person) => {
-                AnySession::Here(engine.session_with(&person.scope(), &conversation.context())?)
+                let mut context = conversation.context();
+                context.spaces.clone_from(&person.spaces);
+                AnySession::Here(engine.session_with(&person.scope(), &context)?)
             }
             Self::Served(server) => AnySession::Served(server.clone().into(), conversation.clone()),
         };

@@ -95,10 +95,10 @@ impl Remote {
         name: &str,
         value: &Value,
     ) -> Result<T> {
-        self.post(
-            path,
-            json!({ "conversation": id, "agent": agent, "project": project, name: value }),
-        )
+        let mut body =
+            json!({ "conversation": id, "agent": agent, "project": project, name: value });
+        body["spaces"] = json!(self.person.spaces);
+        self.post(path, body)
     }
 
     /// Opening a session issues a token, so its id is kept for the conversation's later hooks.

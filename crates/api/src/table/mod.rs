@@ -8,6 +8,7 @@ mod opening;
 mod operator;
 mod review;
 mod sessions;
+mod spaces;
 mod turns;
 
 use std::sync::LazyLock;
@@ -24,6 +25,7 @@ static ALL: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         turns::operations(),
         choices::operations(),
         imports::operations(),
+        spaces::operations(),
         review::operations(),
         detection::operations(),
         operator::operations(),

@@ -46,6 +46,9 @@ macro_rules! opening {
             conversation: Option<String>,
             /// The project, such as a repository. Notes written in one are recalled only there.
             project: Option<String>,
+            /// The spaces that it reads. The user must be a member of each.
+            #[serde(default)]
+            spaces: Vec<String>,
             $($fields)*
         }
 
@@ -62,6 +65,7 @@ macro_rules! opening {
                 context.parent = self.parent;
                 context.conversation.clone_from(&self.conversation);
                 context.project.clone_from(&self.project);
+                context.spaces.clone_from(&self.spaces);
                 Ok((self.role.as_deref().unwrap_or(DEFAULT).into(), context))
             }
         }

@@ -63,11 +63,16 @@ pub struct MemoryFlags {
     /// Use the memory of a `memvouch serve`. `install` takes its token from MEMVOUCH_TOKEN
     #[arg(long, value_name = "URL")]
     server: Option<String>,
+    /// A space to read too, of which the user is a member. Repeat it for several
+    #[arg(long = "space", value_name = "NAME")]
+    spaces: Vec<String>,
 }
 
 impl MemoryFlags {
     fn setup(&self, global: &Global) -> Result<Setup> {
-        Ok(Setup { server: self.server.clone(), ..setup(global, &self.whose)? })
+        let mut setup = setup(global, &self.whose)?;
+        (setup.server, setup.person.spaces) = (self.server.clone(), self.spaces.clone());
+        Ok(setup)
     }
 }
 
@@ -79,6 +84,7 @@ fn pinned_flags(global: &Global, setup: &Setup) -> Vec<String> {
         flags.splice(..0, flag("store", &setup.store));
     }
     flags.extend(flag("policy", policy));
+    flags.extend(setup.person.spaces.iter().flat_map(|space| flag("space", space)));
     flags.extend(setup.server.iter().flat_map(|url| flag("server", url)));
     flags
 }
@@ -96,7 +102,8 @@ fn flag(name: &str, value: impl AsRef<Path>) -> [String; 2] {
 fn setup(global: &Global, whose: &Whose) -> Result<Setup> {
     let store = lasting(&global.location()?);
     let role = whose.role.clone().unwrap_or_else(|| DEFAULT.to_owned());
-    let person = Person { tenant: whose.tenant.clone(), user: whose.user.clone(), role };
+    let person =
+        Person { tenant: whose.tenant.clone(), user: whose.user.clone(), role, spaces: Vec::new() };
     let ids = [("tenant", &person.tenant), ("user", &person.user), ("role", &person.role)];
     let ids = ids.into_iter().filter(|(_, id)| *id != DEFAULT).flat_map(|(n, id)| flag(n, id));
     // A URL may hold a password, which no message should repeat.

@@ -19,6 +19,9 @@ pub struct Context {
     /// The most tokens that it may take [default: 1000]
     #[arg(long, value_name = "TOKENS")]
     budget: Option<usize>,
+    /// Give the documents of each --space a share too
+    #[arg(long, requires = "spaces")]
+    documents: bool,
     /// Give the agent's notes a share too
     #[arg(long)]
     notes: bool,
@@ -38,7 +41,7 @@ impl Context {
         let mut query = ContextQuery::new(self.query.join(" "));
         (query.budget, query.notes, query.purpose) = (self.budget, self.notes, self.purpose);
         (query.since, query.until, query.tags) = (filter.since, filter.until, filter.tags);
-        query.timezone = system_zone();
+        (query.documents, query.timezone) = (self.documents, system_zone());
 
         let mut block = Block::default();
         if store.exists() {

@@ -26,6 +26,9 @@ pub struct Recall {
     /// Return past turns too
     #[arg(long)]
     history: bool,
+    /// Return chunks of the documents of each --space too
+    #[arg(long, requires = "spaces")]
+    documents: bool,
     /// Return the agent's notes too
     #[arg(long)]
     notes: bool,
@@ -53,6 +56,7 @@ impl Recall {
         (query.limit, query.notes, query.purpose) = (self.limit, self.notes, self.purpose);
         (query.class, query.min_similarity) = (self.class, self.min_similarity);
 
+        query.documents = self.documents;
         let store = global.open_to_read()?;
         let filter = self.narrowing.filter(&store, &self.whose.tenant)?;
         (query.since, query.until, query.tags) = (filter.since, filter.until, filter.tags);
@@ -79,7 +83,9 @@ impl Recall {
                 )
             } else {
                 write_lanes(out, &found.memories, &found.notes)?;
-                write_records(out, "Past turns", &found.history)
+                write_records(out, "Past turns", &found.history)?;
+                write_records(out, "Shared", &found.shared)?;
+                write_records(out, "Documents (nobody vouches for these)", &found.documents)
             }
         })?;
         Ok(withheld(found.withheld))

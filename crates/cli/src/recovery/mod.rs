@@ -6,7 +6,7 @@ mod history;
 mod incident;
 mod keys;
 mod reindex;
-mod report;
+pub mod report;
 mod revoke;
 mod trace;
 

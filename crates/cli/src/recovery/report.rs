@@ -72,8 +72,10 @@ pub fn write_touched(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 pub fn write_changes(out: &mut dyn Write, changes: &[Touched]) -> io::Result<()> {
-    changes.iter().try_for_each(|Touched { memory, user, from, to, text, .. }| {
-        let (user, style) = (wording::owner(user.as_deref()), status_style(*to));
+    changes.iter().try_for_each(|Touched { memory, user, space, from, to, text, .. }| {
+        let space = space.as_ref().map(|space| format!("space:{space}"));
+        let (user, style) =
+            (wording::owner(user.as_deref().or(space.as_deref())), status_style(*to));
         let before = if from == to { String::new() } else { format!("{from} → ") };
         let text = text.as_deref().map(|text| format!("  {}", wording::text(text)));
         let text = text.unwrap_or_default();

@@ -81,6 +81,11 @@ fn the_command_line_page_works_as_written() {
 }
 
 #[test]
+fn the_spaces_page_works_as_written() {
+    follow("docs/guides/spaces.md");
+}
+
+#[test]
 fn the_scenarios_page_works_as_written() {
     follow("docs/reference/scenarios.md");
 }

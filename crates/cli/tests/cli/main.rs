@@ -11,4 +11,5 @@ mod recovery;
 mod replay;
 mod review;
 mod sandbox;
+mod spaces;
 mod terminal;

@@ -23,7 +23,7 @@ pub fn run(store: &Memvouch, waiting: &Listing) -> Result<()> {
     let mut left = 0;
     while let Some(listed) = queue.pop_front() {
         // An earlier answer may have changed what this one would replace.
-        let record = queue::owner_of(store, &listed)?.show(listed.id)?.record;
+        let record = store.reviewer(&listed.tenant)?.show(listed.id)?.record;
         if !matches!(record.status, Status::Pending | Status::Quarantined) {
             continue;
         }

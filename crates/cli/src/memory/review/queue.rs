@@ -20,7 +20,7 @@ use crate::{
 pub struct Selection {
     #[command(flatten)]
     owner: Owner,
-    /// Every user of the tenant, as its reviewer
+    /// Every user and space of the tenant, as its reviewer
     #[arg(long, conflicts_with_all = ["user", "role", "shared"])]
     all_users: bool,
     /// Only what was imported from another store
@@ -61,6 +61,13 @@ impl Selection {
                     Err(error) => return Err(error),
                 }
             }
+        }
+        if self.all_users && !self.imports {
+            let held = store.reviewer(&self.owner.whose.tenant)?.quarantine(None, None)?;
+            let sought = self.contains.as_deref().unwrap_or_default().to_lowercase();
+            let wanted =
+                |it: &&Record| it.space.is_some() && it.text.to_lowercase().contains(&sought);
+            all.memories.extend(held.records().filter(wanted).cloned());
         }
         Ok(all)
     }
