@@ -1,5 +1,6 @@
 """Memvouch in the real clients. With RECORD=1 it also renews the payloads that cargo replays."""
 
+import itertools
 import json
 import os
 import shlex
@@ -103,12 +104,15 @@ def test_claude_code_takes_no_scheduled_prompt_and_no_unseen_turn_on_trust(home)
 def test_claude_code_shows_all_of_what_is_confirmed(home):
     client = ClaudeCode(home)
     home.memvouch("install", client.name)
-    home.memvouch("remember", "I live in Oslo.")
-    text = "I live in Lisbon, " + "close to the river and " * 7 + "the old tram depot."
-    client.start().say(
-        "Look", client.reading("README.md"), client.calling("propose_memory", text=text)
-    )
-    client.terminal.wait_for(f"The whole text: {text}")
+    text = "I live " + "close to the river and " * 7 + "the old tram depot."
+    terminal = client.start().terminal
+    client.say("Look", client.reading("README.md"), client.calling("propose_memory", text=text))
+    lines = terminal.screen().splitlines()
+    boxes = [below.strip() for line, below in itertools.pairwise(lines) if "*:" in line]
+    assert " ".join(boxes) == text
+    assert terminal.shows("what you mean. Class: fact. Audience: user. Kept until you forget it.")
+    terminal.press(*["Space", "Down"] * len(boxes), "Enter")
+    client.wait(lambda: home.texts() == [text])
 
 
 def test_a_worktree_has_its_checkouts_notes(home):

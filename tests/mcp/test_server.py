@@ -4,7 +4,7 @@ import asyncio
 
 import httpx2
 import pytest
-from mcp.types import ElicitResult
+from mcp.types import ElicitResult, Implementation
 
 pytestmark = pytest.mark.anyio
 
@@ -62,6 +62,28 @@ async def test_any_other_answer_leaves_it_pending_and_nobody_is_asked_twice(conn
             assert "Not saved yet" in await call(client, "propose_memory", {"text": text})
     assert len(person.questions) == 3
     assert (store.texts("pending"), store.texts("active")) == (texts, [])
+
+
+async def test_claude_code_gets_a_box_for_each_line_and_all_must_be_ticked(connect, store):
+    texts = [
+        "The user owns " + "cats and " * 12 + "a dog.",
+        "The user speaks " + "very " * 20 + "fast.",
+    ]
+    too_long, shown = "The user plays " + "long and " * 100 + "slow games.", []
+
+    async def tick(context, params):
+        boxes = params.requested_schema["properties"]
+        shown.append([box["description"] for box in boxes.values()])
+        ticks = {name: len(shown) == 1 or name == "remember" for name in boxes}
+        return ElicitResult(action="accept", content=ticks)
+
+    claude = Implementation(name="claude-code", version="1")
+    async with connect(elicitation_callback=tick, client_info=claude) as client:
+        for text in [*texts, too_long]:
+            await call(client, "propose_memory", {"text": text})
+    assert ["".join(lines) for lines in shown] == texts
+    assert max(len(line) for lines in shown for line in lines) <= 56
+    assert (store.texts("active"), store.texts("pending")) == (texts[:1], [texts[1], too_long])
 
 
 async def test_without_elicitation_it_waits_for_review(connect, store):

@@ -3,6 +3,7 @@
 mod caller;
 mod confirm;
 mod http;
+mod question;
 mod tools;
 
 use std::sync::Arc;
