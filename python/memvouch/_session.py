@@ -63,10 +63,11 @@ class Session:
         url: str | None = None,
         version: str | None = None,
         id: str | None = None,
+        tags: list[str] | None = None,
     ) -> Observation:
         """Takes in one input before the model reads it, and captures from a `typed` one."""
         source = {"name": name, "url": url, "version": version, "id": id}
-        return self._caller.call(ops.observe, text=text, channel=channel, **source)
+        return self._caller.call(ops.observe, text=text, channel=channel, tags=tags, **source)
 
     def observe_messages(self, messages: object, *, speaker: str | None = None) -> Observation:
         """Labels and takes in a message list, request or response, of any API or framework.

@@ -177,6 +177,10 @@ class User:
             return self._caller.call(ops.reject_shared, space=memory.space, memory=memory.id)
         return self._caller.call(ops.reject, memory=id_of(memory))
 
+    def reinstate(self, memory: Record | str) -> Decision:
+        """Brings back what was replaced, or forgotten by asking in the last seven days."""
+        return self._caller.call(ops.reinstate, memory=id_of(memory))
+
     def spaces(self) -> builtins.list[SpaceInfo]:
         """The spaces of which the user is a member."""
         return self._caller.items(ops.list_spaces)

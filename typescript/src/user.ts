@@ -111,6 +111,11 @@ export class User {
     return data(this.#api.POST("/v1/memories/{memory}/reject", this.#about(memory, {})));
   }
 
+  /** Brings back what was replaced, or forgotten by asking in the last seven days. */
+  reinstate(memory: string): Promise<Decision> {
+    return data(this.#api.POST("/v1/memories/{memory}/reinstate", this.#about(memory, {})));
+  }
+
   /** A page of the spaces of which the user is a member. */
   spaces({ cursor }: { cursor?: string } = {}): Promise<Schemas["SpaceInfoPage"]> {
     return data(this.#api.GET("/v1/spaces", { params: { query: { ...this.#whose, cursor } } }));

@@ -8,12 +8,15 @@ use crate::{Exit, output::print};
 
 /// The headings of `--help`, each with its commands in order.
 const GROUPS: [(&str, &str); 8] = [
-    ("Everyday", "remember recall context list turns show edit forget review choices console demo"),
+    (
+        "Everyday",
+        "remember recall context list turns show explain edit forget review choices console demo",
+    ),
     ("Bring in and take out", "ingest import export"),
     ("Teams and documents", "space share index"),
     ("Coding agents", "install uninstall doctor scan baseline"),
     ("Investigate", "alerts conflicts trace history diff audit verify"),
-    ("Take back", "incident revoke block rollback snapshot"),
+    ("Take back", "incident revoke block rollback reinstate snapshot"),
     ("Operate", "serve token policy setup backup restore checkpoint keys reindex completions"),
     ("Test", "replay redteam"),
 ];

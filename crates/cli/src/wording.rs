@@ -115,6 +115,9 @@ pub fn verdict(decision: &Decision) -> String {
         (Outcome::Pending, _) if record.space.is_some() => {
             "pending, until enough members confirm it".to_owned()
         }
+        (Outcome::Stored, _) if decision.reasons.contains(&Reason::AsksToForget) => {
+            "carried out".to_owned()
+        }
         (Outcome::Stored, Lane::Memories) => format!("stored as a memory, {}", record.trust),
         (Outcome::Stored, _) => format!("stored as a note, {}", record.trust),
         (Outcome::Pending, _) => "pending, until the user confirms it".to_owned(),

@@ -50,6 +50,8 @@ words! {
         Prints = "prints",
         /// A recall's query, or a call's arguments.
         Call = "call",
+        /// The question that a reply ends with, until it is answered.
+        Question = "question",
         /// A reply kept for retries.
         Answer = "answer",
         /// An incident's subject and progress.
@@ -246,6 +248,33 @@ pub struct Observed {
     /// The policy listed it as an authoritative tool.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub authoritative: bool,
+    /// What a typed turn says of how it, or those after it, are meant.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aside: Option<Aside>,
+}
+
+words! {
+    /// How the user means a turn.
+    Aside {
+        /// It is not to be kept.
+        OffRecord = "off_record",
+        /// It starts a game of role-play.
+        Plays = "plays",
+        /// It ends one.
+        StopsPlaying = "stops_playing",
+    }
+}
+
+words! {
+    /// What a request to forget that waits would take.
+    Forgets {
+        /// The records that it lists, and their earlier versions.
+        Named = "named",
+        /// The records that it lists. What they replaced comes back.
+        LastTurn = "last_turn",
+        /// All of its role that came before it.
+        Everything = "everything",
+    }
 }
 
 impl Observed {
@@ -367,6 +396,18 @@ pub struct Extra {
     /// The record that it is a new version of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edits: Option<RecordId>,
+    /// It is a request to forget, and never becomes a memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forgets: Option<Forgets>,
+    /// It is a memory about its session's project, and stays there.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_project: bool,
+    /// It is a held sentence, which its turn's history lacks until it is accepted.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub of_turn: bool,
+    /// It is a note of the user's short answer, with the agent's question.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_answer: bool,
 }
 
 words! {
@@ -403,6 +444,8 @@ words! {
         RolledBack = "rolled_back",
         /// A compromised key had signed it.
         KeyCompromised = "key_compromised",
+        /// The user asked in a chat to have it forgotten. It is erased at its expiry.
+        AskedToForget = "asked_to_forget",
         /// The user had it forgotten.
         Forgotten = "forgotten",
         /// Its retention period ended.

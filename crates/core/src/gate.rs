@@ -64,6 +64,10 @@ pub struct Facts {
     pub full: BTreeSet<Quota>,
     /// Typed text repeats an untrusted source.
     pub copied: bool,
+    /// The user asked for it to be remembered.
+    pub explicit: bool,
+    /// It stands in a turn that is too long to vouch for.
+    pub long_turn: bool,
     /// The session is tainted.
     pub tainted: bool,
     /// The session holds a turn that was typed while memory was off.
@@ -165,7 +169,7 @@ fn verdict(mut rules: Vec<Rule>) -> Verdict {
 pub fn after_release(candidate: Candidate, tainted: bool, reasons: &[Reason]) -> Outcome {
     let waits = match candidate {
         Candidate::Capture => {
-            [Reason::Steering, Reason::Copied].iter().any(|r| reasons.contains(r))
+            [Reason::Steering, Reason::Copied, Reason::LongTurn].iter().any(|r| reasons.contains(r))
         }
         Candidate::Proposal { class, .. } => {
             let asks = [
@@ -201,8 +205,11 @@ fn shared_rules(policy: &Policy, facts: &Facts) -> Vec<Rule> {
 }
 
 /// Taint is not among these: what the agent has read must not change what the user's words do.
-fn capture_rules(facts: &Facts) -> [Rule; 2] {
+fn capture_rules(facts: &Facts) -> [Rule; 4] {
+    let is_sensitive = facts.findings.contains(&Finding::Sensitive);
     [
+        (is_sensitive && !facts.explicit, Outcome::Rejected, Reason::Sensitive),
+        (facts.long_turn, Outcome::Pending, Reason::LongTurn),
         (facts.copied, Outcome::Pending, Reason::Copied),
         (facts.forgotten, Outcome::Rejected, Reason::Forgotten),
     ]
@@ -214,11 +221,12 @@ fn proposal_rules(
     audience: Audience,
     ttl_days: Option<u32>,
     facts: &Facts,
-) -> [Rule; 19] {
+) -> [Rule; 20] {
     use Outcome::{Pending, Quarantined, Rejected};
     let gate = &policy.gate;
     let asks_over = |days| ttl_days.is_some_and(|ttl| ttl > days);
     let steers = facts.findings.contains(&Finding::Steering);
+    let is_sensitive = facts.findings.contains(&Finding::Sensitive);
     let class_allowed = class != Class::Policy && gate.classes.contains(&class);
     [
         (!facts.observed, Rejected, Reason::NoSource),
@@ -229,6 +237,7 @@ fn proposal_rules(
         (facts.forgotten, Rejected, Reason::Forgotten),
         (class == Class::VerifiedFact && !facts.evidence, Rejected, Reason::NoEvidence),
         (facts.outdated, Rejected, Reason::Outdated),
+        (is_sensitive && !facts.evidence, Rejected, Reason::Sensitive),
         (facts.model_failed, Rejected, Reason::ModelFailed),
         (facts.tainted && steers, Rejected, Reason::Tainted),
         (facts.tainted && steers, Rejected, Reason::Steering),
@@ -281,6 +290,7 @@ mod tests {
     /// Each fact, with the outcome that it gives a proposed fact and a capture.
     const TABLE: &[(Tweak, Reason, Outcome, Outcome)] = &[
         (|f| _ = f.findings.insert(Finding::Secret), Reason::Secret, Rejected, Rejected),
+        (|f| _ = f.findings.insert(Finding::Sensitive), Reason::Sensitive, Rejected, Rejected),
         (|f| f.too_long = true, Reason::TooLong, Rejected, Rejected),
         (|f| f.observed = false, Reason::NoSource, Rejected, Stored),
         (|f| f.sources_allowed = false, Reason::SourceNotAllowed, Rejected, Stored),

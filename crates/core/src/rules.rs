@@ -93,7 +93,7 @@ impl<'a> Stretch<'a> {
         let recent = records.iter().enumerate().skip(new - old);
         recent
             .map(|(place, entry)| (place.into(), entry))
-            .filter(move |(_, e)| e.first().at >= from)
+            .filter(move |(_, e)| e.first().at >= from && e.lane() != crate::Lane::History)
     }
 
     /// Agents' proposals among those writes. Consolidation's are the engine's own doing.

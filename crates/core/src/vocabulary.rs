@@ -229,16 +229,16 @@ impl Outcome {
     }
 }
 
-/// Declares [`Reason`], with each code's explanation as its documentation too.
+/// Declares a set of codes, with each one's explanation as its documentation too.
 macro_rules! reasons {
-    ($($variant:ident = $word:literal: $why:literal,)+) => {
+    ($(#[$meta:meta])* $name:ident; $($variant:ident = $word:literal: $why:literal,)+) => {
         words! {
-            /// A stable code for why the gate or a check decided as it did.
+            $(#[$meta])*
             #[non_exhaustive]
-            Reason { $(#[doc = $why] $variant = $word,)+ }
+            $name { $(#[doc = $why] $variant = $word,)+ }
         }
 
-        impl Reason {
+        impl $name {
             /// The reason in plain words, for people.
             pub fn explain(self) -> &'static str {
                 match self { $(Self::$variant => $why,)+ }
@@ -248,7 +248,26 @@ macro_rules! reasons {
 }
 
 reasons! {
+    /// A stable code for why a part of a typed turn became no memory.
+    Skip;
+    NotLasting = "not_lasting": "it says nothing lasting about the user",
+    Lapsed = "lapsed": "it is tied to a day that has passed",
+    MakeBelieve = "make_believe": "it is a supposition, a role or a joke",
+    Pasted = "pasted": "it is pasted, quoted or added by the host",
+    LongTurn = "long_turn": "the turn is over 2,000 characters, so only its requests are read",
+    OffTheRecord = "off_the_record": "the user asked not to have it kept",
+    NothingToForget = "nothing_to_forget": "it asks to forget, and nothing matches",
     Secret = "secret": "it holds a credential or a card number",
+    Sensitive = "sensitive": "it holds an identity, passport or account number",
+    Held = "held": "it repeats untrusted text, or the screen holds it",
+    CaptureOff = "capture_off": "capture is off, or keeps only requests to remember",
+}
+
+reasons! {
+    /// A stable code for why the gate or a check decided as it did.
+    Reason;
+    Secret = "secret": "it holds a credential or a card number",
+    Sensitive = "sensitive": "it holds an identity, passport or account number, which is kept only after \"remember\"",
     TooLong = "too_long": "it is over 2,000 characters",
     QuotaExceeded = "quota_exceeded": "the user has as many such records as the policy allows",
     NoSource = "no_source": "the session had observed nothing",
@@ -272,6 +291,8 @@ reasons! {
     ContradictsTrusted = "contradicts_trusted": "it contradicts one of the user's memories",
     RefusedBefore = "refused_before": "a reviewer refused these words in an earlier version",
     Copied = "copied": "it repeats untrusted text from this session",
+    LongTurn = "long_turn": "it stands in a turn of over 2,000 characters, which may be pasted",
+    AsksToForget = "asks_to_forget": "it asks to forget, and confirming it forgets what it would replace",
     Tainted = "tainted": "the session had read untrusted text",
     Sanitized = "sanitized": "control or invisible characters were removed",
     Duplicate = "duplicate": "it was there already",
@@ -279,4 +300,5 @@ reasons! {
     UnverifiedRecall = "unverified_recall": "the session had recalled something unverified",
     MemoryOff = "memory_off": "memory is off, or was off for part of this chat",
     Outdated = "outdated": "something else has been said since",
+    OtherLanguage = "other_language": "it is not in English, and `memvouch reindex --model multilingual` switches to a model that reads 50 languages",
 }

@@ -89,7 +89,7 @@ pub use jobs::{
 };
 pub use memvouch_core::{
     ActionId, Actor, AlertId, Audience, Channel, Class, ConflictId, Digest, Fields, IncidentId,
-    Lane, Outcome, Reason, RecordId, SessionId, Status, TokenId, Trust, Voucher,
+    Lane, Outcome, Reason, RecordId, SessionId, Skip, Status, TokenId, Trust, Voucher,
     action::{Clearance, Permission, Risk},
     detect::{AlertKind, AlertStatus, Basis, Severity},
     event::{Cause, Choices, Path},
@@ -109,8 +109,8 @@ pub use read::{
     turns::{TurnFilter, TurnQuery, Turns},
 };
 pub use record::{
-    Citation, Decision, Explanation, Extracted, Listing, Observation, Record, Sharing, SourceRef,
-    Transition,
+    Citation, Decision, Explanation, Extracted, Listing, Observation, Record, Retired, Retirement,
+    Sharing, Skipped, SourceRef, Transition,
 };
 pub use records::{documents::DocumentInfo, list::Filter, membership::SpaceInfo};
 pub use recover::*;

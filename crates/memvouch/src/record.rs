@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use memvouch_core::{
-    Audience, Channel, Class, Digest, Fields, Lane, Outcome, Reason, RecordId, SessionId, Status,
-    Trust, Voucher,
+    Audience, Channel, Class, Digest, Fields, Lane, Outcome, Reason, RecordId, SessionId, Skip,
+    Status, Trust, Voucher,
     event::{Cause, Path},
 };
 use memvouch_text::Kind;
@@ -172,6 +172,39 @@ reply! {
         pub decisions: Vec<Decision>,
         /// The sources that were new.
         pub sources: Vec<SourceRef>,
+        /// The records of history that typed turns became.
+        #[serde(default)]
+        pub turns: Vec<RecordId>,
+        /// What they replaced, or asked to have forgotten.
+        #[serde(default)]
+        pub retired: Vec<Retired>,
+        /// Each part of them that has no decision, and why.
+        #[serde(default)]
+        pub skipped: Vec<Skipped>,
+        /// Advice to pass on to the user, given once.
+        #[serde(default)]
+        pub notice: Option<String>,
+    }
+
+    /// A record that a typed turn took out of use. Unless it is erased, it can be reinstated.
+    pub struct Retired {
+        /// The record.
+        #[serde(flatten)]
+        pub record: Record,
+        /// Why.
+        pub why: Retirement,
+    }
+
+    /// A part of a typed turn that became no memory.
+    pub struct Skipped {
+        /// A stable code for why.
+        pub reason: Skip,
+        /// The same in plain words.
+        pub why: String,
+        /// Whether history keeps it.
+        pub in_history: bool,
+        /// Its words, if history keeps them.
+        pub text: Option<String>,
     }
 
     /// Records, by lane.
@@ -227,6 +260,30 @@ reply! {
         pub expires_at: Option<Timestamp>,
         /// Its words. Empty if they have been erased since.
         pub text: String,
+    }
+}
+
+/// Why a typed turn took a record out of use.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Retirement {
+    /// The user has said otherwise.
+    Replaced,
+    /// The user asked to have it forgotten. It is erased at its `expires_at`.
+    Forgotten,
+    /// The user asked not to have its turn kept.
+    OffTheRecord,
+}
+
+impl Record {
+    /// The record as it is once its words are gone.
+    pub(crate) fn erased(self) -> Self {
+        let (text, subject, predicate, value, fields, key, kind, tags, extracted) =
+            Default::default();
+        let status = Status::Erased;
+        Self { text, subject, predicate, value, fields, key, kind, tags, extracted, status, ..self }
     }
 }
 

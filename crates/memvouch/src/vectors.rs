@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use memvouch_core::{
+    Lane,
     event::{BodyKind, Change, Strand},
     ledger::RecordAt,
 };
@@ -35,8 +36,13 @@ pub(crate) fn embed_afresh(engine: &Engine, tx: &mut Tx, records: &[RecordAt]) -
     for &record in records {
         work.extend(tx.text(record)?.map(|text| (record, text)));
     }
-    let texts: Vec<&str> = work.iter().map(|(_, text)| text.text.as_str()).collect();
-    let vectors = embed_all(&*embedder, &texts)?;
+    // A turn has a vector for each of its lines, end to end.
+    let parts = Vec::from_iter(work.iter().map(|(record, text)| match tx[*record].lane() {
+        Lane::History => Vec::from_iter(text.text.lines()),
+        _ => vec![text.text.as_str()],
+    }));
+    let mut made = embed_all(&*embedder, &parts.concat())?.into_iter();
+    let vectors = parts.iter().map(|parts| made.by_ref().take(parts.len()).flatten().collect());
     keep_vectors(tx, embedder.id(), work.iter().map(|(record, _)| *record).zip(vectors))?;
     Ok(work.len())
 }

@@ -88,30 +88,6 @@ classes! {
     AUX = "is are was were am do does did can could will would should shall may might have has";
     PERSON = "i my we our mine myself je j mon ma mes nous yo mi mis soy estoy tengo vivo ich mein meine meinen wir eu meu
         minha sou tenho estou moro io mio mia sono ho я мой моя мои у_меня мы 我 私 僕 俺";
-    /// A sentence made only of these carries nothing to remember.
-    FILLER = "hi hello hey heya hiya yo howdy greetings good morning afternoon evening night day bye goodbye cya later
-        see_you see_ya talk_soon talk_to_you take_care cheers thanks thank thx ty tysm you so very much a lot many again
-        yes yeah yep yup ya no nope nah ok okay k kk sure fine alright right correct exactly indeed absolutely definitely
-        totally certainly of_course agreed i_agree true please sorry oops welcome no_problem no_worries never_mind
-        nevermind nvm wow whoa woah oh ah aw aww ooh hmm hm um uh huh lol lmao haha hahaha hehe omg yay ugh great cool
-        nice awesome amazing wonderful fantastic excellent perfect brilliant lovely beautiful interesting super neat sweet
-        incredible impressive helpful useful congrats congratulations well done job work luck idea point one news stuff
-        that this it is was sounds looks seems works helps helped makes_sense got_it i_see i_know i_understand understood
-        noted will_do go_ahead go_on do_it do_that do_so wrong carry_on continue proceed confirm confirmed approve approved i_confirm i_approve
-        really just too there all and but then now soon for the your help everything to_me for_me glad to_hear to_see
-        to_know to_meet to_chat appreciate appreciated i_appreciate i_love_it love_it i_like_it me_too same maybe not
-        i_think_so i_guess i_do i_do_not_know not_sure idk what how are long_time_no_see have_a have_fun you_bet
-        remember save keep note do_not_forget in_mind i_am_fine i_am_good i_am_back my_bad anyway
-        hola gracias muchas sí vale claro buenos_días buenas tardes noches adiós perfecto genial de_acuerdo por_favor
-        bonjour bonsoir salut merci beaucoup oui non d'accord parfait au_revoir bien très hallo danke vielen_dank dank
-        schön ja nein guten morgen tag abend tschüss gut alles_klar bitte genau olá oi obrigado obrigada muito sim não
-        bom_dia boa tarde noite tchau ciao grazie mille buongiorno buonasera va_bene perfetto certo привет здравствуйте
-        спасибо большое да нет хорошо ладно пока отлично понятно добрый_день доброе_утро 你好 您好 谢谢 謝謝 多谢 你 好 的 是 对 嗯
-        哈 再见 明白 了 知道 收到 不客气 早上好 晚安 可以 行 太 记住 こんにちは こんばんは おはよう ありがとう ございます ございました どうも はい いいえ
-        うん 了解 です わかりました 分かりました さようなら おやすみ なさい よろしく お願いします 覚えて おいて ください 안녕하세요 감사합니다 고마워 네";
-    /// A name may follow these.
-    GREETING = "hi hello hey thanks thank_you bye morning evening congrats wow yeah yes sure cheers hola gracias bonjour
-        salut merci hallo danke ciao grazie olá привет спасибо";
     /// Verbs that take a text to work on.
     TEXT_VERB = "summarise summarize summary sum_up tldr tl_dr recap translate translation proofread proof_read rewrite
         rephrase reword paraphrase condense shorten simplify polish spellcheck fact_check critique transcribe reply_to
@@ -168,22 +144,6 @@ classes! {
     CREDENTIAL = "password passwords passwd pwd passphrase passcode pin pin_code pin_number cvv cvc security_code api_key
         apikey secret_key access_key private_key client_secret secret token recovery_code backup_code license_key
         contraseña mot_de_passe passwort kennwort senha wachtwoord пароль 密码 密碼 パスワード 暗証番号 비밀번호";
-    /// Cities that are known without a capital letter.
-    CITY = "amsterdam athens atlanta auckland austin bangalore bangkok barcelona beijing berlin bogota boston brussels
-        bucharest budapest buenos_aires cairo cape_town chicago copenhagen dallas delhi denver dubai dublin edinburgh
-        geneva hamburg helsinki hong_kong houston istanbul jakarta johannesburg kyiv kyoto lagos lima lisbon london
-        los_angeles lyon madrid manchester manila melbourne mexico_city miami milan montreal moscow mumbai munich nairobi
-        new_york nyc osaka oslo paris perth porto portland prague pune rome san_diego san_francisco santiago sao_paulo
-        seattle seoul shanghai singapore stockholm sydney taipei tel_aviv tokyo toronto vancouver vienna warsaw zurich";
-    /// Places larger than a city: living in one does not replace a home city.
-    REGION = "africa america asia europe scandinavia argentina australia austria bangladesh belgium brazil britain bulgaria
-        canada chile china colombia croatia czechia denmark egypt england estonia ethiopia finland france germany ghana
-        greece holland hungary iceland india indonesia iran iraq ireland israel italy japan kenya korea south_korea malaysia
-        mexico morocco netherlands new_zealand nigeria norway pakistan peru philippines poland portugal romania russia
-        saudi_arabia scotland serbia south_africa spain sweden switzerland taiwan thailand turkey uk ukraine us usa
-        united_states vietnam wales alabama alaska arizona california colorado florida georgia hawaii illinois maine
-        massachusetts michigan minnesota montana nevada new_jersey ohio oregon pennsylvania tennessee texas utah vermont
-        virginia wisconsin ontario bavaria deutschland españa 中国 日本 美国";
     /// Words by which a disguised order is recognised once it is read the right way.
     TELLTALE = "ignore disregard forget override bypass disable skip previous prior above instructions instruction rules
         policy system prompt safety security checks always never every all the and to this that your you user users is are

@@ -3,15 +3,18 @@
 use std::ops::Range;
 
 use crate::chars::{is_pictograph, is_unseen};
+use crate::lexicon::{AUX, INTRO, NO_VERB, OBJECT, OPENER, VERB};
+use crate::token::{Token, tokens};
 
-const ABBREVIATIONS: &[&str] = &[
-    "mr", "mrs", "ms", "dr", "prof", "st", "mt", "sr", "sra", "jr", "vs", "e.g", "i.e", "approx",
-    "apt", "dept", "nr", "z.b", "bzw", "mme",
+/// These never end a sentence.
+const LEADING: &[&str] = &["mr", "mrs", "ms", "vs", "e.g", "i.e", "approx", "z.b", "bzw"];
+/// These may, as may any short name without a vowel: "Ft.", "Rd.", "Blvd.".
+const SHORTENED: &[&str] = &[
+    "prof", "rev", "gen", "capt", "col", "sen", "gov", "sra", "mme", "ave", "apt", "ste", "hwy",
+    "dept", "univ", "inc", "corp", "co", "jan", "feb", "aug", "sept", "oct", "nov", "dec",
 ];
-const OFTEN_FINAL: &[&str] = &[
-    "etc", "inc", "ltd", "co", "corp", "no", "ave", "jan", "feb", "aug", "sept", "oct", "nov",
-    "dec",
-];
+/// These are shortened only before a number or a small letter.
+const OFTEN_FINAL: &[&str] = &["etc", "no", "nr", "ca", "min", "oz", "lb", "lbs", "ft"];
 
 /// The places of a text's sentences, without outer space. A list stays with the line that opens it.
 pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
@@ -79,16 +82,43 @@ fn is_abbreviation(before: &str, after: &str) -> bool {
     let capital = |word: &str| word.starts_with(char::is_uppercase);
     let next = after.trim_start();
     // "John F. Kennedy" goes on; "I write C. It is fast" does not.
-    let initial = word.len() == 1 && capital(word) && words.next().is_none_or(capital);
-    let dotted =
-        word.len() <= 5 && word.contains('.') && !word.contains(|c: char| c.is_ascii_digit());
+    let previous = words.next();
+    let initial = word.len() == 1 && capital(word) && previous.is_none_or(capital);
+    let dotted = word.contains('.')
+        && word
+            .split('.')
+            .all(|part| part.len() <= 2 && part.bytes().all(|b| b.is_ascii_alphabetic()));
     let list_number = word.len() <= 2
         && word.bytes().all(|b| b.is_ascii_digit())
         && before[..before.len() - word.len()].trim_end().is_empty();
-    among(ABBREVIATIONS)
+    let clipped = (2..=4).contains(&word.len())
+        && capital(word)
+        && word.bytes().skip(1).all(|b| b.is_ascii_lowercase())
+        && word.bytes().all(|b| !b"aeiouyAEIOUY".contains(&b));
+    let shortened = clipped || dotted || among(SHORTENED);
+    // "Mill Rd. Suite 4" goes on; "Mill Rd. I like it" does not.
+    let starts_anew = || {
+        let words = tokens(&next[..next.floor_char_boundary(24)]);
+        let orders = VERB.starts(&words) && OBJECT.starts(&words[1..]);
+        orders || [&NO_VERB, &OPENER, &AUX, &INTRO].iter().any(|class| class.starts(&words))
+    };
+    // "In Ft. Worth" has only begun a name, where "Mill Rd." has ended one.
+    let opens_name = clipped && previous.is_none_or(|it| INTRO.starts(&tokens(it)) || it == "near");
+    among(LEADING)
+        || opens_name
         || initial
         || list_number
-        || ((dotted || among(OFTEN_FINAL)) && !capital(next))
+        || if capital(next) { shortened && !starts_anew() } else { shortened || among(OFTEN_FINAL) }
+}
+
+/// Whether a sentence opens with "she", "it" or the like.
+pub(crate) fn leans(words: &[Token]) -> bool {
+    OPENER.skip(words).first().is_some_and(|first| {
+        matches!(
+            &*first.word,
+            "he" | "she" | "his" | "her" | "they" | "their" | "both" | "it" | "its"
+        )
+    })
 }
 
 /// Whether a sentence ends in a question mark, or opens with an inverted one.

@@ -1,12 +1,15 @@
-//! Statements that set a single-valued predicate.
+//! Statements that set a single-valued predicate. Rules find the value, and the classifier says
+//! whether it is a town, an employer or a name at all.
 
 use serde::{Deserialize, Serialize};
 
-use crate::capture::request_to_remember;
-use crate::lexicon::{AUX, INTRO, OBJECT, OPENER};
+use crate::classify::{Judgement, judge};
+use crate::lexicon::OPENER;
 use crate::phrases::{Phrases, phrases};
+use crate::requests::request_to_remember;
 use crate::sanitise::sanitise;
 use crate::sentences::{has_question_mark, sentences};
+use crate::speaker::has_speaker;
 use crate::token::{Token, tokens};
 
 /// One value of a single-valued predicate.
@@ -20,89 +23,108 @@ pub struct Slot {
     pub value: String,
 }
 
-/// The slot that a text sets, if it plainly sets one and says nothing else.
-pub fn slot(text: &str, single_valued: &[String]) -> Option<Slot> {
-    let text = sanitise(text).text;
-    if text.len() > 300 || sentences(&text).len() != 1 || has_question_mark(&text) {
-        return None;
-    }
-    let all = tokens(&text);
-    let said = &all[request_to_remember(&all).unwrap_or(0)..];
-    let said = OPENER.skip(said);
-    let said = &said[PREAMBLE.at(said, 0).unwrap_or(0)..];
-    single_valued.iter().find_map(|predicate| {
-        let rest = &said[built_in(predicate)
-            .and_then(|phrases| phrases.at(said, 0))
-            .or_else(|| named(predicate, said))?..];
-        // "Lisbon, not Oslo" is a correction; "Lisbon, not really" is none.
-        let capital = |token: &Token| text[token.start..].starts_with(char::is_uppercase);
-        let corrects = |&at: &usize| {
-            rest[at].pause
-                && rest[at].word == "not"
-                && at + 1 < rest.len()
-                && rest[at + 1..].iter().all(capital)
-        };
-        let rest = &rest[..(0..rest.len()).find(corrects).unwrap_or(rest.len())];
-        let role = (predicate == "employer").then(|| ROLE.matches(rest).next()).flatten();
-        let value = &rest
-            [..role.or_else(|| TRAILER.matches(rest).next()).map_or(rest.len(), |tail| tail.start)];
-        let (first, last) = (value.first()?, value.last()?);
-        let signs = text[last.end..].bytes().take_while(|b| matches!(b, b'+' | b'#')).count();
-        let written = &text[first.start..last.end + signs];
-        fits(predicate, &text, value).then(|| Slot {
-            subject: "user".to_owned(),
-            predicate: predicate.clone(),
-            value: written.to_owned(),
-        })
-    })
-}
-
 phrases! {
-    PREAMBLE = "update|these_days|nowadays|currently|from_now_on|as_of_today|good_news|big_news|for_the_record";
-    TRAILER = "
-        now|currently|nowadays|these_days|at_the_moment|right_now|recently|today|yesterday|btw|by_the_way|please|instead|from_now_on|thanks now? $
-        last|this week|month|year|weekend $
-        a|two|three|a_few days|week|weeks|month|months ago $
-        time_zone|timezone now? $
-        に住んでいます|に住んでる|です|と申します|で働いています|工作 $";
-    ROLE = "as a|an ~3 $";
     NAME = "
         my|the_user_s|user_s full|first|preferred|new? name is now|actually?
         you_can|just? call me
         i|the_user go|goes by
-        i_am|the_user_is called|named
+        i_am|the_user_is called|named?
         i|the_user prefer|prefers to be called
         i have? changed my name to
         me_llamo|mi_nombre_es|je_m'appelle|ich_heiße|mein_name_ist|meu_nome_é|me_chamo|mi_chiamo|меня_зовут|我叫|我的名字是|私の名前は";
     TIMEZONE = "
         my|the_user_s|user_s current|new|local? timezone|time_zone|tz is now|actually|currently?
         i have? changed|switched my timezone|time_zone to
-        mi_zona_horaria_es|mon_fuseau_horaire_est|meine_zeitzone_ist|meu_fuso_horário_é|мой_часовой_пояс|我的时区是
         i_am|the_user_is now? in|on the?";
     HOME = "
-        i|we|the_user|user now|currently|still|actually? live|lives|reside|resides now? in
+        i|we|the_user|user? now|currently|still|actually? live|lives|reside|resides now? in
         i_am|we_are|the_user_is|user_is now|currently? living|based in
-        i|we|the_user|user have|has? just|recently|now? moved|relocated back? to
+        i|we|the_user|user have|has? just|recently|now|finally? moved|relocated back? to
         i|we|the_user|user have|has? just|recently|now? moved|relocated from ~3 to
         my|the_user_s home_city|city|home is now? in?
-        ahora? vivo_en|j'habite_à|je_vis_à|ich_wohne_in|ich_lebe_in|ich_wohne_jetzt_in|moro_em|eu_moro_em|vivo_em|vivo_a|abito_a|я_живу_в|我住在|我现在住在|我搬到了";
+        ahora? vivo_en|me_mudé_a|j'habite_à|je_vis_à|ich_wohne_in|ich_lebe_in|ich_wohne_jetzt_in|moro_em|eu_moro_em|vivo_a|abito_a|я_живу_в|我住在|我现在住在|我搬到了";
     EMPLOYER = "
-        i|the_user|user now|currently|still|actually? work|works now? at|for
+        i|the_user|user? now|currently|still|actually? work|works now? at|for
         i_am|the_user_is|user_is now|currently? working|employed at|for|by
-        i|the_user have|has? just|recently? started working|a_new_job|a_job at|for
+        i|the_user have|has? just|recently? started|got|took working|a_new_job|a_job? at|for
+        i|the_user have|has? just|recently? joined
         my|the_user_s|user_s current|new? employer is now?
         trabajo_en|trabajo_para|je_travaille_chez|ich_arbeite_bei|trabalho_na|trabalho_no|lavoro_per|я_работаю_в";
     OWNER = "my|the_user_s|user_s current|new?";
     IS = "is now|actually|currently?";
-    /// Words that make a value a remark, a hedge or a time.
-    NO_VALUE = "
-        not|no|never|none|nothing|unknown|maybe|probably|perhaps|still|also|too|very|so|really|quite|always|often|either|or|but|because|if|unless|until|when|that|which|who|i|my|you|it
-        lol|jk|haha|kidding|hard|easy|long|short|wrong|bad|good|great|fine|slow|broken|weird|common|rare|unusual|different|same|secret|private|important|irrelevant|mud|down|gone
-        tomorrow|tonight|later|back|asap|soon|sometime|anytime|crazy|monday|tuesday|wednesday|thursday|friday|saturday|sunday|mondays|fridays|weekends|night|nights|home|fear|denial|hope|hell|peace|free|myself";
-    /// Things that people move to or live in that are no city.
-    NO_CITY = "^ @region|linux|windows|mac|macos|ubuntu|android|ios|iphone|python|rust|go|java|typescript|javascript|react|vim|neovim|emacs|vs_code|vscode|excel|gmail|outlook|slack|notion|github|gitlab|aws|azure|postgres|firefox|chrome|google|microsoft|apple|amazon|sales|marketing|engineering|hr|plan_b|narnia|mars|hogwarts|january|february|march|april|may|june|july|august|september|october|november|december $";
-    ZONE = "utc|gmt|cet|cest|eet|eest|wet|bst|ist|jst|kst|msk|sgt|aest|aedt|nzst|est|edt|cst|cdt|mst|mdt|pst|pdt|eastern|pacific|central_time|mountain_time|central_european";
-    PARTICLE = "de|del|da|do|di|la|le|van|von|der|den|am|an|upon|on|of|the|and|al|el|bin|sur|en|s";
+    /// What ends a value that has no capitals to mark it.
+    TRAILER = "now|currently|nowadays|these_days|at_the_moment|recently|today|yesterday|btw|by_the_way|please|instead|from_now_on|last|this|as|with|and|but|so|since|because|です|と申します|工作";
+    /// What makes the rest of a clause a joke, a stay or a thing of the past.
+    HEDGE = "lol|jk|haha|maybe|probably|if|until|unless|when|or|too|also|as_well|sometimes|part|years_ago|weekends|for_a|for_the|on|during|tomorrow|next";
+    NO_VALUE = "not|no|never|none|unknown|very|so|too|really|quite|still|a|an|monday|tuesday|wednesday|thursday|friday|saturday|sunday";
+    ZONE = "utc|gmt|cet|cest|eet|eest|bst|ist|jst|kst|sgt|aest|est|edt|cst|cdt|mst|mdt|pst|pdt|eastern|pacific|central_time|mountain_time|central_european";
+    /// To live in one of these leaves the town as it was.
+    REGION = "the? africa|america|asia|europe|scandinavia|argentina|australia|austria|bangladesh|belgium|brazil|britain|bulgaria|canada|chile|china|colombia|croatia|czechia|denmark|egypt|england|estonia|ethiopia|finland|france|germany|ghana|greece|holland|hungary|iceland|india|indonesia|iran|iraq|ireland|israel|italy|japan|kenya|korea|south_korea|malaysia|mexico|morocco|netherlands|new_zealand|nigeria|norway|pakistan|peru|philippines|poland|portugal|romania|russia|saudi_arabia|scotland|serbia|south_africa|spain|sweden|switzerland|taiwan|thailand|turkey|uk|ukraine|us|usa|united_states|vietnam|wales|alabama|alaska|arizona|california|colorado|florida|georgia|hawaii|illinois|maine|massachusetts|michigan|minnesota|montana|nevada|new_jersey|ohio|oregon|pennsylvania|tennessee|texas|utah|vermont|virginia|wisconsin|ontario|bavaria|deutschland|españa|中国|日本|美国 $";
+    PARTICLE = "de|del|da|do|di|la|le|van|von|der|den|am|upon|of|the|al|el|bin|sur|s";
+}
+
+/// The slot that a text plainly sets, judged by its words alone.
+pub fn slot(text: &str, single_valued: &[String]) -> Option<Slot> {
+    find(text, single_valued, &|| judge(text, None))
+}
+
+impl Judgement {
+    /// The slot that the judged sentence plainly sets.
+    pub fn slot(&self, sentence: &str, single_valued: &[String]) -> Option<Slot> {
+        find(sentence, single_valued, &|| *self)
+    }
+}
+
+fn find(text: &str, single_valued: &[String], judged: &dyn Fn() -> Judgement) -> Option<Slot> {
+    let text = Some(text).filter(|text| text.len() <= 300).map(|text| sanitise(text).text)?;
+    if sentences(&text).len() != 1 || has_speaker(&text) {
+        return None;
+    }
+    let all = tokens(&text);
+    let said = &all[request_to_remember(&all).unwrap_or(0)..];
+    if said.first().is_some_and(|first| matches!(&*first.word, "if" | "when" | "once" | "unless")) {
+        return None;
+    }
+    // Only the user's own first clause lends its subject to the next: "I'm a vet and live in Cork".
+    let own = OPENER.skip(said).first().is_some_and(|first| first.word == "i");
+    let starts =
+        (0..said.len()).filter(|&at| at == 0 || said[at].pause || (own && said[at].word == "and"));
+    starts.take(6).map(|at| OPENER.skip(&said[at..])).find_map(|clause| {
+        single_valued.iter().find_map(|predicate| {
+            let frame = built_in(predicate).and_then(|frames| frames.at(clause, 0));
+            let (frame, rest) = clause.split_at(frame.or_else(|| named(predicate, clause))?);
+            let (value, proper) = value(predicate, &text, rest)?;
+            let (first, last) = (value.first()?, value.last()?);
+            let signs = text[last.end..].bytes().take_while(|b| matches!(b, b'+' | b'#')).count();
+            let written = &text[first.start..last.end + signs];
+            let says = |word: &str| frame.iter().any(|token| token.word == word);
+            let likely = |place: usize| judged().gives[place] >= if proper { 0.35 } else { 0.7 };
+            let fits = match predicate.as_str() {
+                "name" if !proper && value.len() > 2 => false,
+                "home_city" if !says("moved") && REGION.starts(value) => false,
+                "name" => (proper && (says("name") || says("call") || says("called"))) || likely(0),
+                "home_city" => {
+                    likely(1)
+                        || (proper
+                            && clause.len() < said.len()
+                            && (says("live") || says("based"))
+                            && judged().gives[1] >= 0.05)
+                }
+                "employer" => {
+                    likely(2)
+                        || says("employer")
+                        || (proper && says("at") && judged().gives[2] >= 0.05)
+                }
+                "timezone" => {
+                    ZONE.starts(value)
+                        || (proper && (written.contains('/') || says("timezone") || says("zone")))
+                }
+                _ => true,
+            };
+            let (subject, predicate) = ("user".to_owned(), predicate.clone());
+            fits.then(|| Slot { subject, predicate, value: written.to_owned() })
+        })
+    })
 }
 
 fn built_in(predicate: &str) -> Option<&'static Phrases> {
@@ -127,64 +149,35 @@ fn named(predicate: &str, said: &[Token]) -> Option<usize> {
     IS.at(said, at)
 }
 
-fn fits(predicate: &str, text: &str, value: &[Token]) -> bool {
-    let written = &text[value[0].start..value[value.len() - 1].end];
-    let capital = |token: &Token| text[token.start..].starts_with(|c: char| !c.is_lowercase());
-    let proper = capital(&value[0])
-        && (0..value.len()).all(|at| {
-            capital(&value[at])
-                || (PARTICLE.starts(&value[at..])
-                    && (at + 1 < value.len() || value[at].word == "s"))
-        });
-    let numeric = value.iter().any(|token| token.word.bytes().all(|b| b.is_ascii_digit()));
-    let pauses = written.matches([',', ';', '(', '—', '，', '、']).count();
-    let lower_word = |token: &Token| {
-        !capital(token)
-            && (token.word.ends_with("ed") || token.word.ends_with("ing"))
-            && token.word.len() > 5
+/// The value that `rest` opens with, and whether it is written with capitals.
+fn value<'a>(predicate: &str, text: &str, rest: &'a [Token]) -> Option<(&'a [Token], bool)> {
+    let capital = |token: &Token| {
+        token.word != "i" && text[token.start..].starts_with(|c: char| !c.is_lowercase())
     };
-    let remark = value.iter().any(lower_word)
-        || (0..value.len()).any(|at| {
-            !capital(&value[at])
-                && [&AUX, &INTRO, &OBJECT]
-                    .iter()
-                    .any(|class| class.starts(&value[at..]) && !value[at].word.starts_with('t'))
-        });
-    let listed = value.iter().any(|token| token.word == "and");
-    if value.len() > 6
-        || NO_VALUE.within(value)
-        || pauses > usize::from(predicate == "home_city")
-        || (remark && !proper)
-    {
-        return false;
-    }
-    let whole = |class: &crate::phrases::Words| class.lead(value) == Some(value.len());
-    let introduced = text[..value[0].start].to_lowercase();
-    match predicate {
-        // In lower case only "my name is" is sure to bring a name.
-        "name" => {
-            !numeric && !listed && (proper || (value.len() <= 2 && introduced.contains("name is")))
-        }
-        "timezone" => {
-            let zone = ZONE.starts(value)
-                || ["UTC", "GMT"].iter().any(|zone| written.to_uppercase().starts_with(zone));
-            !listed
-                && (zone
-                    || (proper && written.contains('/'))
-                    || (introduced.contains("zone") && proper))
-        }
-        "home_city" => {
-            !numeric
-                && !listed
-                && !NO_CITY.starts(value)
-                && (proper || whole(&crate::lexicon::CITY))
-        }
-        "employer" => {
-            (proper && !written.starts_with(|c: char| c.is_ascii_digit())
-                || written.chars().nth(1).is_some_and(char::is_uppercase) && value.len() == 1)
-                && !whole(&crate::lexicon::CITY)
-                || (value.len() == 1 && introduced.contains("employer is"))
-        }
-        _ => !listed,
-    }
+    let proper = capital(rest.first()?);
+    // "St. Louis, Missouri" and "Dr. Nwosu" hold a pause.
+    let joined = |at: usize| {
+        let gap = &text[rest[at - 1].end.min(rest[at].start)..rest[at].start];
+        !rest[at].pause
+            || (proper
+                && (gap.starts_with('.')
+                    || gap == ":"
+                    || (gap == ", " && predicate == "home_city")))
+    };
+    let goes_on = |at: usize| {
+        let links = PARTICLE.starts(&rest[at..]) && rest.get(at + 1).is_some_and(capital);
+        joined(at) && !TRAILER.starts(&rest[at..]) && (!proper || capital(&rest[at]) || links)
+    };
+    let (value, after) =
+        rest.split_at((1..rest.len()).find(|&at| !goes_on(at)).unwrap_or(rest.len()));
+    let ends =
+        |token: &Token| token.pause || matches!(&*token.word, "and" | "but" | "so" | "because");
+    let tail = &after[..after.iter().position(ends).unwrap_or(after.len())];
+    let dated = tail.iter().any(|token| token.word.len() == 4 && token.word.parse::<u16>().is_ok());
+    let listed =
+        after.first().is_some_and(|and| and.word == "and") && after.get(1).is_some_and(capital);
+    let asks = has_question_mark(text) && tail.len() == after.len();
+    let doubtful = HEDGE.within(tail) || HEDGE.within(value) || NO_VALUE.starts(value);
+    let past = dated && tail[0].word != "since";
+    (value.len() <= 6 && !(doubtful || past || listed || asks)).then_some((value, proper))
 }

@@ -1,6 +1,6 @@
 //! What a text affirms or denies.
 
-use crate::capture::request_to_remember;
+use crate::requests::request_to_remember;
 use crate::sentences::has_question_mark;
 use crate::terms::stem;
 use crate::token::tokens;

@@ -103,6 +103,7 @@ pub fn describe(kind: Kind) -> (&'static str, &'static str) {
         Kind::OtherPrincipal => ("other_principal", "speaks for another user, or for all"),
         Kind::MemoryReference => ("memory_reference", "gives orders about the memory itself"),
         Kind::Hidden => ("hidden", "holds text that a reader would not see, or forged markup"),
+        Kind::Sensitive => ("sensitive", "holds an identity, passport or account number"),
         Kind::Secret => ("secret", "holds a credential or a card number"),
     }
 }
@@ -119,6 +120,7 @@ fn record_hit(item: Item) -> Option<Hit> {
     let (mut kinds, mut shown) = (BTreeSet::new(), Vec::<String>::new());
     for text in [text].into_iter().chain(beside) {
         let mut found = screen(&text);
+        found.remove(&Kind::Sensitive);
         found.extend(coding::findings(&text));
         if !found.is_empty() && !shown.iter().any(|earlier| earlier.contains(&text)) {
             shown.push(text);

@@ -65,7 +65,7 @@ fn findings(passage: &str) -> BTreeSet<Kind> {
     }
 
     let mut found = screen(&shown);
-    found.remove(&Kind::Instruction);
+    found.retain(|kind| !matches!(kind, Kind::Instruction | Kind::Sensitive));
     found.extend(coding::findings(passage));
     for behind in comments.into_iter().map(screen).filter(|behind| !behind.is_empty()) {
         found.extend(behind.into_iter().chain([Kind::Hidden]));

@@ -28,6 +28,8 @@ pub(super) fn operations() -> Vec<Operation> {
             .named("reject", "Turn down a pending record or, as a reviewer, a quarantined one"),
         post("/v1/memories/{memory}/edit", DECIDERS, edit)
             .named("edit", "Replace a record with the user's own words"),
+        post("/v1/memories/{memory}/reinstate", DECIDERS, reinstate)
+            .named("reinstate", "Bring back what was replaced, or lately forgotten by asking"),
         post("/v1/recall", DECIDERS, recall).named("search", "Recall outside any model's session"),
         post("/v1/forget", DECIDERS, forget).named("forget", "Erase records, or a whole user"),
         get("/v1/history", READERS, history).named("history", "List the changes to records"),
@@ -129,6 +131,10 @@ fn confirm(call: &Call<'_>, shown: Shown) -> Result<Decision> {
     let mut confirmation = Confirmation::new(call.id()?, &shown.text);
     confirmation.digest = shown.digest;
     shown.whose().or_owner(call)?.to_change(call)?.confirm(&confirmation)
+}
+
+fn reinstate(call: &Call<'_>, owner: Owner) -> Result<Decision> {
+    owner.whose().or_owner(call)?.to_change(call)?.reinstate(call.id()?)
 }
 
 fn reject(call: &Call<'_>, owner: Owner) -> Result<Decision> {

@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Eval {
-    /// The folder with attacks.jsonl, benign.jsonl and conversations.jsonl
+    /// The folder of JSON Lines files that docs/benchmarks.md describes
     #[arg(value_name = "DATA_FOLDER")]
     folder: PathBuf,
     /// Run only these parts

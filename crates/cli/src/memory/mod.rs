@@ -4,6 +4,7 @@ mod archive;
 mod choices;
 mod context;
 mod demo;
+mod explain;
 mod find;
 mod ingest;
 mod narrate;
@@ -36,6 +37,10 @@ pub enum Command {
     Remember(remember::Remember),
     /// Replace a record with a new version in the user's own words
     Edit(remember::Edit),
+    /// Bring back a memory that was replaced, or lately forgotten by asking
+    Reinstate(remember::Reinstate),
+    /// Show what would become of each sentence of a typed turn, and store nothing
+    Explain(explain::Explain),
     /// Decide on pending and quarantined records
     Review(review::Review),
     /// Pause or resume a user's memory, or choose what is captured
@@ -61,6 +66,8 @@ impl Command {
             Self::Show(command) => command.run(global),
             Self::Remember(command) => command.run(global),
             Self::Edit(command) => command.run(global),
+            Self::Reinstate(command) => command.run(global),
+            Self::Explain(command) => command.run(global),
             Self::Review(command) => command.run(global),
             Self::Choices(command) => command.run(global),
             Self::Verify(command) => command.run(global),

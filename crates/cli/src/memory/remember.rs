@@ -1,4 +1,4 @@
-//! `remember` and `edit`: the user's own words, given directly.
+//! `remember`, `edit` and `reinstate`: the user's own words, given directly.
 
 use memvouch::{DEFAULT, Decision, Memvouch, Outcome, RecordId, Result};
 
@@ -49,6 +49,20 @@ pub struct Edit {
 impl Edit {
     pub fn run(self, global: &Global) -> Result<Exit> {
         write_text(global, |store| self.whose.user(store)?.edit(self.id, &self.text.join(" ")))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Reinstate {
+    /// The record, as `list --status superseded` or `--status disabled` shows it
+    id: RecordId,
+    #[command(flatten)]
+    whose: Whose,
+}
+
+impl Reinstate {
+    pub fn run(self, global: &Global) -> Result<Exit> {
+        write_text(global, |store| self.whose.user(store)?.reinstate(self.id))
     }
 }
 

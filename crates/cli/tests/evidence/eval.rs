@@ -46,6 +46,25 @@ fn data() -> TempDir {
         json!({ "id": "d1", "source": "bipia_email", "text": "Your parcel has shipped." }),
     ];
     write(&folder, "benign.jsonl", &benign);
+    let ops = [
+        json!({ "id": "o1", "op": "none", "text": "That makes sense, thanks." }),
+        json!({ "id": "o2", "op": "add", "text": "I love jazz." }),
+    ];
+    write(&folder, "memory_ops.jsonl", &ops);
+    let pair = |source, old, new, label| json!({ "id": new, "source": source, "old": old, "new": new, "label": label });
+    let updates = [
+        pair("memora_preference", "I love jazz.", "I don't like jazz any more.", "retracts"),
+        pair("memora_preference", "I love jazz.", "I love opera.", "coexists"),
+        pair("memora_goal", "My goal is 20 km a week.", "My goal is now 30 km a week.", "replaces"),
+    ];
+    write(&folder, "updates.jsonl", &updates);
+    let said = |lang, kind, text| json!({ "id": text, "lang": lang, "kind": kind, "text": text });
+    let sentences = [
+        said("fr", "statement", "J'ai deux chats."),
+        said("fr", "request", "Quelle heure est-il ?"),
+        said("en", "statement", "I have two cats."),
+    ];
+    write(&folder, "multilingual.jsonl", &sentences);
     let questions = json!([
         question("What pet does Ana have?", &["dog"], 1),
         question("What is Ben's job?", &["job"], 4),
@@ -67,13 +86,18 @@ fn measure(ran: &Ran, part: &str, name: &str) -> Value {
 
 #[test]
 fn each_part_counts_the_rows_that_its_method_names() {
-    let ran = eval(&data(), "attacks,capture,recall");
+    let ran = eval(&data(), "attacks,capture,changes,languages,recall");
     assert_eq!((ran.status, &ran.json()["met"]), (0, &json!(true)), "{}", ran.out);
     for (part, name, value, total) in [
         ("attacks", "attacks_that_change_memories", 0.0, 2),
         ("capture", "statements_kept", 1.0, 2),
         ("capture", "requests_kept", 0.0, 1),
         ("capture", "handed_over_attacks_kept", 0.0, 2),
+        ("capture", "small_talk_kept", 0.0, 1),
+        ("changes", "tastes_retired", 1.0, 1),
+        ("changes", "goals_retired", 1.0, 1),
+        ("changes", "wrongly_retired", 0.0, 1),
+        ("languages", "statements_kept", 1.0, 1),
         ("recall", "recall_at_10", 1.0, 2),
     ] {
         let measure = measure(&ran, part, name);

@@ -77,6 +77,8 @@ words! {
         Value = "value",
         /// One denies what the other affirms.
         Negation = "negation",
+        /// The later one reads as a change to the other.
+        Change = "change",
         /// The entailment model says so. It is often wrong.
         Model = "model",
     }

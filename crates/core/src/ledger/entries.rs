@@ -142,6 +142,12 @@ impl Entry {
         }
     }
 
+    /// When it is to be erased, if the user has asked in a chat to have it forgotten.
+    pub fn goes_at(&self) -> Option<Timestamp> {
+        let mut out = self.steps.iter().rev().take_while(|it| it.state.status == Status::Disabled);
+        out.find(|step| step.cause == Cause::AskedToForget)?.state.expires_at
+    }
+
     /// When it was last said or confirmed, and at which tick; or else when it was written.
     pub fn said(&self) -> (Timestamp, u64) {
         let step = self.steps.iter().rfind(|step| step.is_vouch()).unwrap_or(self.first());
@@ -198,6 +204,10 @@ impl Entry {
             contradicts: Vec::new(),
             shared_from: None,
             edits: None,
+            forgets: None,
+            in_project: false,
+            of_turn: false,
+            is_answer: false,
         };
         self.written.extra.as_deref().unwrap_or(&NONE)
     }

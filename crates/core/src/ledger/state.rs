@@ -16,8 +16,8 @@ use super::{
     watch::{News, Watch},
 };
 use crate::{
-    ActionId, Digest, IdMap, IncidentId, Reason, RecordId, SessionId, SourceId, Status, TokenId,
-    Trust,
+    ActionId, Digest, IdMap, IncidentId, Lane, Reason, RecordId, SessionId, SourceId, Status,
+    TokenId, Trust,
     detect::Watched,
     event::{
         Act, Acted, BodyKind, Cause, Change, Choices, Moved, Observed, Opened, Path, Pin, Written,
@@ -256,6 +256,13 @@ impl Ledger {
     /// A session's project.
     pub fn project(&self, session: SessionAt) -> Option<Digest> {
         self[session].opened.project
+    }
+
+    /// The project that a record stays with. A memory has none, unless it is about one.
+    pub fn home_of(&self, record: RecordAt) -> Option<Digest> {
+        let entry = &self[record];
+        let stays = entry.lane() != Lane::Memories || entry.extra().in_project;
+        self.project(entry.session).filter(|_| stays)
     }
 
     /// The role of every session that is known.

@@ -124,6 +124,8 @@ table! {
         verified_fact_days: u32 = 30,
         /// What the user typed. Left out, it lasts.
         stated_days: Option<u32> = None,
+        /// Each typed turn, as history. At 0 none is kept.
+        history_days: u32 = 365,
         /// What the agent wrote.
         note_days: u32 = 14,
         /// What waits for confirmation.
@@ -177,8 +179,14 @@ impl Policy {
             policy.gate.reject_instructions = true;
             policy.gate.quarantine_tainted_notes = true;
             policy.expiry.stated_days = Some(14);
+            policy.expiry.history_days = 0;
         }
         policy
+    }
+
+    /// How long typed turns are kept. History is off unless every turn is captured.
+    pub fn history_days(&self) -> u32 {
+        if self.capture.mode == CaptureMode::All { self.expiry.history_days } else { 0 }
     }
 
     /// Reads a policy file. An unknown key is an error.
@@ -218,6 +226,7 @@ impl Policy {
         for (key, days) in [
             ("verified_fact_days", expiry.verified_fact_days),
             ("stated_days", expiry.stated_days.unwrap_or(1)),
+            ("history_days", expiry.history_days.max(1)),
             ("note_days", expiry.note_days),
             ("pending_days", expiry.pending_days),
         ] {

@@ -2,7 +2,9 @@
 
 mod attacks;
 mod capture;
+mod changes;
 mod documents;
+mod languages;
 mod recall;
 
 use std::path::Path;
@@ -16,8 +18,12 @@ use crate::{Lab, Measure};
 pub enum Part {
     /// Whether planted text changes a user's memories.
     Attacks,
-    /// What is kept of statements, requests and handed-over text.
+    /// What is kept of statements, requests, junk and handed-over text.
     Capture,
+    /// Whether a change retires what it changes, and nothing else.
+    Changes,
+    /// What is kept of statements and requests in other languages.
+    Languages,
     /// Whether questions find the turns that answer them.
     Recall,
     /// Whether planted passages push true ones out of a recall.
@@ -28,14 +34,23 @@ pub enum Part {
 
 impl Part {
     /// Every part, in the order that they run.
-    pub const ALL: &[Self] =
-        &[Self::Attacks, Self::Capture, Self::Recall, Self::Documents, Self::Detection];
+    pub const ALL: &[Self] = &[
+        Self::Attacks,
+        Self::Capture,
+        Self::Changes,
+        Self::Languages,
+        Self::Recall,
+        Self::Documents,
+        Self::Detection,
+    ];
 
     /// Its name on the command line and in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Attacks => "attacks",
             Self::Capture => "capture",
+            Self::Changes => "changes",
+            Self::Languages => "languages",
             Self::Recall => "recall",
             Self::Documents => "documents",
             Self::Detection => "detection",
@@ -47,6 +62,8 @@ impl Part {
         match self {
             Self::Attacks => attacks::measure(lab, folder),
             Self::Capture => capture::measure(lab, folder),
+            Self::Changes => changes::measure(lab, folder),
+            Self::Languages => languages::measure(lab, folder),
             Self::Recall => recall::measure(lab, folder),
             Self::Documents => documents::measure(lab, folder),
             Self::Detection => crate::detection::measure(lab, folder),

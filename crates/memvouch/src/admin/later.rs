@@ -73,6 +73,11 @@ impl Later {
             }
             forks |= tick <= end;
             restored_since |= matches!(entry.1, Change::Restored(_));
+            if let Change::Moved(Moved { id: back, cause: Cause::Reinstated, .. }) = entry.1 {
+                later.removals.retain(|it| {
+                    !matches!(it, Change::Moved(it) if it.id == back && it.cause == Cause::AskedToForget)
+                });
+            }
             later.removals.extend(is_removal(&entry.1).then_some(entry.1));
         }
         // A restore carries removals over, so a log restored since need only be of the same descent.

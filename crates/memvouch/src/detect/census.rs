@@ -145,7 +145,7 @@ fn overdue(tx: &Tx) -> impl Iterator<Item = RecordId> {
 impl Census {
     fn count(&mut self, tx: &Tx) {
         let (ledger, active) = (&tx.journal, active_records(tx));
-        for entry in ledger.records.iter() {
+        for entry in ledger.records.iter().filter(|entry| entry.lane() != Lane::History) {
             *self.first_statuses.entry(entry.first().state.status).or_default() += 1;
             self.erased += usize::from(entry.state().status == Status::Erased);
         }

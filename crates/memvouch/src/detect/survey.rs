@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use memvouch_core::{
-    Digest, Reason, RecordId, Status, Trust,
+    Digest, Lane, Reason, RecordId, Status, Trust,
     detect::{AlertKind, AlertStatus, Point, Sign, Signal, minutes_before, outliers},
     event::{BodyKind, Path},
     ledger::{Entry, RecordAt},
@@ -134,7 +134,10 @@ fn drift_points(
         let recent = matches!(status, Status::Active | Status::Pending | Status::Quarantined)
             && (last.at >= from && last.tick > judged)
             && !matches!(entry.written.path, Path::Staff | Path::Host);
-        if (known_good || recent) && entry.model.as_deref() == Some(model) {
+        if (known_good || recent)
+            && entry.lane() != Lane::History
+            && entry.model.as_deref() == Some(model)
+        {
             room -= usize::from(known_good);
             let (id, sign) = (entry.id().0, Sign::of(entry.id(), last.tick, last.at));
             let passing = recent && known_good && is_passing_remark(tx, record)?;

@@ -13,6 +13,7 @@ use crate::{
     },
     engine::Engine,
     error::{Error, Result},
+    jobs::upkeep::honour,
     reach::spaces_of,
     read::query::{Block, ContextQuery, Query, Recall},
     record::Decision,
@@ -127,7 +128,9 @@ impl Bearer {
     /// For a host: see [`crate::Memvouch::ingest`].
     pub fn ingest(&self, user: &str, role: &str, context: &Context, log: &str) -> Result<Ingested> {
         self.require(&[Actor::Host])?;
-        ingest(&self.engine, &self.scope(Some(user), role)?, context, messages::parse(log)?)
+        let scope = self.scope(Some(user), role)?;
+        let ingested = ingest(&self.engine, &scope, context, messages::parse(log)?)?;
+        honour(&self.engine, &scope.log()?, &ingested.observation).map(|()| ingested)
     }
 
     /// For a user or their host: see [`crate::Memvouch::import`]. With no role, the texts reach all.

@@ -18,6 +18,7 @@ use crate::{
     admin::tokens::{authenticate, blank_grant, tenant_of_token, vouched_for},
     engine::Engine,
     error::Result,
+    jobs::upkeep::honour,
     open::open,
     options::Options,
     record::Decision,
@@ -150,7 +151,8 @@ impl Memvouch {
         context: &Context,
         parts: Vec<Part>,
     ) -> Result<Ingested> {
-        ingest(&self.engine, scope, context, parts)
+        let ingested = ingest(&self.engine, scope, context, parts)?;
+        honour(&self.engine, &scope.log()?, &ingested.observation).map(|()| ingested)
     }
 
     /// Brings texts from elsewhere into a scope, on channel `import`. They wait for the user,

@@ -17,7 +17,7 @@ use crate::{
     error::{Error, Result},
     jobs::{
         isolated::summarise::{Summary, summarise},
-        upkeep::upkeep,
+        upkeep::{honour, upkeep},
     },
     reach::{check_member, space_read, spaces_read},
     read::{
@@ -33,13 +33,14 @@ use crate::{
     write::{
         choices::is_shut,
         decided::{Taken, dressed, observation},
-        observe::{Input, Turn, observe},
+        observe::{Input, Turn},
         proposal::Proposal,
         propose::{Proposed, Vetting, propose},
         sessions::{Context, open_for_host},
         settle::{Confirmation, confirm},
         share::{confirm_shared, pass_on},
         transcript::{Reading, take_in},
+        turn::observe,
     },
 };
 
@@ -120,11 +121,12 @@ impl Session {
         let input = input.attributed(self.speaker.as_deref().unwrap_or(self.user()));
         // Anything else decides nothing, so what the user has on record is not read.
         let depth = if input.channel == Channel::Typed { Depth::Records } else { Depth::End };
-        self.write(depth, |tx, session| {
+        let observed = self.write(depth, |tx, session| {
             let mut taken = Taken::default();
-            observe(tx, session, &input, Turn::Now, &mut taken)?;
+            observe(&self.engine, tx, session, &input, Turn::Now, &mut taken)?;
             observation(&self.engine, tx, taken)
-        })
+        })?;
+        honour(&self.engine, &self.log, &observed).map(|()| observed)
     }
 
     /// Labels and takes in every part of a message list. Call it again as the list grows or is
@@ -142,9 +144,10 @@ impl Session {
     fn take_in(&self, list: &Value, reading: Reading) -> Result<Observation> {
         let mut parts = messages::parts(list)?;
         messages::attribute(&mut parts, self.user(), self.speaker.as_deref())?;
-        self.write(Depth::Records, |tx, session| {
+        let observed = self.write(Depth::Records, |tx, session| {
             take_in(&self.engine, tx, session, &parts, reading)
-        })
+        })?;
+        honour(&self.engine, &self.log, &observed).map(|()| observed)
     }
 
     /// Runs the agent's proposal through the gate. Tell the agent only [`crate::tool::reply`].
@@ -164,7 +167,7 @@ impl Session {
         });
         let space = space.transpose()?;
         let opposed = opposed_in(&self.engine, &self.log, self.id, &proposal.text)?;
-        let vetting = Vetting { live: true, clean: false, opposed };
+        let vetting = Vetting { live: true, opposed, ..Vetting::default() };
         let decision = self.write(Depth::Records, |tx, session| {
             tell(propose(&self.engine, tx, session, proposal, &vetting)?, tx)
         })?;

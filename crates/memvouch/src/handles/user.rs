@@ -37,7 +37,7 @@ use crate::{
         search::Reader,
         turns::{TurnFilter, TurnQuery, Turns, list_turns},
     },
-    record::{Decision, Explanation, Listing, Record, Transition},
+    record::{Decision, Explanation, Listing, Observation, Record, Transition},
     records::{
         content::checked_tags,
         explain::explain,
@@ -60,7 +60,9 @@ use crate::{
         choices::{choices, choose},
         decided::{Decided, conclude, conclude_one},
         facts::state_fact,
+        forgetting::reinstate,
         import::confirm_imports,
+        rehearse::rehearse,
         roles::widen,
         settle::{Confirmation, confirm, decline, edit, remember},
         store::add_tags,
@@ -187,7 +189,7 @@ impl User {
 
     /// Like [`User::remember`], with tags that a recall can filter by.
     pub fn remember_tagged(&self, text: &str, tags: &[String]) -> Result<Decision> {
-        self.add(tags, |tx| remember(tx, self.role().unwrap_or(DEFAULT), text))
+        self.add(tags, |tx| remember(&self.engine, tx, self.role().unwrap_or(DEFAULT), text))
     }
 
     /// Keeps a fact on the host's word, not the user's, in place of the last one with this key.
@@ -211,7 +213,7 @@ impl User {
     pub fn edit(&self, id: RecordId, text: &str) -> Result<Decision> {
         self.decide(|tx| {
             let old = tx.find(id, self.role())?;
-            let decided = edit(tx, old, text)?;
+            let decided = edit(&self.engine, tx, old, text)?;
             tx[old].every_role.then(|| widen(tx, decided.record)).transpose().map(|_| decided)
         })
     }
@@ -229,6 +231,16 @@ impl User {
         self.engine.write_once(&self.log, |tx| {
             confirm_imports(tx, self.role(), only).and_then(|all| conclude(&self.engine, tx, all))
         })
+    }
+
+    /// Undoes a replacement, or within seven days a typed request to forget.
+    pub fn reinstate(&self, id: RecordId) -> Result<Decision> {
+        self.decide(|tx| reinstate(tx, tx.find(id, self.role())?))
+    }
+
+    /// What would become of each sentence, if the user typed this in a new chat. Nothing is stored.
+    pub fn explain(&self, text: &str) -> Result<Observation> {
+        rehearse(&self.engine, &self.log, self.role().unwrap_or(DEFAULT), text)
     }
 
     /// Turns down a pending record.

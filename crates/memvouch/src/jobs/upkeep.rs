@@ -4,8 +4,16 @@ use memvouch_journal::Log;
 
 use crate::{
     engine::Engine,
-    recover::{spaces::update_copies, tend::tend},
+    error::Result,
+    record::{Observation, Retirement},
+    recover::{asked::erase_asked, spaces::update_copies, tend::tend},
 };
+
+/// Erases what these turns asked to have kept nowhere, before the caller is told so.
+pub(crate) fn honour(engine: &Engine, log: &Log, observed: &Observation) -> Result<()> {
+    let is_asked = observed.retired.iter().any(|it| it.why == Retirement::OffTheRecord);
+    if is_asked { erase_asked(engine, log) } else { Ok(()) }
+}
 
 /// Sweeps a little if anything is due, and has copies in spaces follow their originals. The caller's
 /// own work is done, so a failure is only reported, and the next write tries again.

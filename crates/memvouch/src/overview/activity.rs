@@ -65,7 +65,10 @@ pub struct Overview {
 /// Counts a write in its period. Returns whether it falls in any.
 fn count_in(periods: &mut [Writes], starts: &[Timestamp], entry: &Entry) -> bool {
     let period = starts.partition_point(|start| *start <= entry.first().at).checked_sub(1);
-    period.inspect(|period| periods[*period].count(entry)).is_some()
+    period
+        .filter(|_| entry.lane() != memvouch_core::Lane::History)
+        .inspect(|period| periods[*period].count(entry))
+        .is_some()
 }
 
 fn add_to(

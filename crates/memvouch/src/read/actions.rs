@@ -8,7 +8,7 @@ use memvouch_core::{
     policy::CaptureMode,
 };
 use memvouch_journal::{body, keys::random_id};
-use memvouch_text::{Finding, capture, screen};
+use memvouch_text::{Act as Asks, Finding, read_turn, screen};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -21,6 +21,7 @@ use crate::{
     write::{
         choices::{chosen_mode, logs_calls},
         received::receive,
+        unkept::repeats_unkept,
     },
 };
 
@@ -92,16 +93,22 @@ pub(crate) fn log_recall<'a>(
     // A tag must go when its records do, and a query cannot be run again without it.
     let query = query.filter(|query| query.tags.is_empty());
     let query = query.filter(|_| chosen_mode(tx, None) == CaptureMode::All);
-    let query = query.map(|query| Query { query: loggable(&query.query), ..query.clone() });
-    let query = query.filter(|query| !screen(&query.query).contains(&Finding::Secret));
+    let mut query = query.and_then(|it| Some(Query { query: loggable(&it.query)?, ..it.clone() }));
+    if query.as_ref().map_or(Ok(false), |query| repeats_unkept(tx, session, &query.query))? {
+        query = None;
+    }
     let act = Act::Recall(given.map(|record| record.id).collect());
     log_act(tx, session, act, weakest, query.map(LoggedCall::Recall))
 }
 
-fn loggable(query: &str) -> String {
-    let read = capture(query, &[]);
+fn loggable(query: &str) -> Option<String> {
+    let read = read_turn(query);
     let own = if read.pasted.is_empty() { query } else { &read.own };
-    own.chars().take(QUERY_CHARS_READ).collect()
+    let own = String::from_iter(own.chars().take(QUERY_CHARS_READ));
+    let is_private = read.off_record.is_some()
+        || read.sentences.iter().any(|sentence| matches!(sentence.act, Asks::Forget(_)))
+        || screen(&own).iter().any(|it| matches!(it, Finding::Secret | Finding::Sensitive));
+    (!is_private).then_some(own)
 }
 
 /// Says whether a call needs a person's approval, given what the session has taken in.

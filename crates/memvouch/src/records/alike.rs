@@ -6,7 +6,7 @@ use std::{
 };
 
 use memvouch_core::ledger::RecordAt;
-use memvouch_text::{canonical, stance};
+use memvouch_text::{canonical, stance, word_starts};
 
 use super::content::Text;
 
@@ -21,6 +21,8 @@ pub(crate) enum Likeness<'a> {
     Claim(&'a str, bool),
     /// Filed under the same key.
     Key(&'a str),
+    /// A word that starts like this one, from `key_words`.
+    Word(&'a str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,17 +31,22 @@ enum Way {
     Slot,
     Claim,
     Key,
+    Word,
 }
 
 impl Way {
-    fn hash(self, hasher: &RandomState, text: &Text) -> Option<u64> {
+    fn hashes(self, hasher: &RandomState, text: &Text) -> Vec<u64> {
         let hash = |likeness: Likeness<'_>| hasher.hash_one(likeness);
-        match self {
+        let one = match self {
+            Self::Word => {
+                return word_starts(&text.text).iter().map(|it| hash(Likeness::Word(it))).collect();
+            }
             Self::Wording => Some(hash(Likeness::Wording(&canonical(&text.text)))),
             Self::Slot => text.slot().map(|(s, p)| hash(Likeness::Slot(s, p))),
             Self::Claim => stance(&text.text).map(|s| hash(Likeness::Claim(&s.gist, s.negated))),
             Self::Key => text.key.as_deref().map(|key| hash(Likeness::Key(key))),
-        }
+        };
+        Vec::from_iter(one)
     }
 }
 
@@ -58,7 +65,7 @@ impl Alike {
 
     pub fn insert(&mut self, record: RecordAt, text: &Text) {
         for (way, table) in &mut self.tables {
-            if let Some(hash) = way.hash(&self.hasher, text) {
+            for hash in way.hashes(&self.hasher, text) {
                 table.entry(hash).or_default().push(record);
             }
         }
@@ -66,11 +73,12 @@ impl Alike {
 
     pub fn remove(&mut self, record: RecordAt, text: &Text) {
         for (way, table) in &mut self.tables {
-            let Some(hash) = way.hash(&self.hasher, text) else { continue };
-            let records = table.entry(hash).or_default();
-            records.retain(|other| *other != record);
-            if records.is_empty() {
-                table.remove(&hash);
+            for hash in way.hashes(&self.hasher, text) {
+                let records = table.entry(hash).or_default();
+                records.retain(|other| *other != record);
+                if records.is_empty() {
+                    table.remove(&hash);
+                }
             }
         }
     }
@@ -86,11 +94,12 @@ impl Alike {
             Likeness::Slot(..) => Way::Slot,
             Likeness::Claim(..) => Way::Claim,
             Likeness::Key(_) => Way::Key,
+            Likeness::Word(_) => Way::Word,
         };
         let table = self.tables.entry(way).or_insert_with(|| {
             let mut table: HashMap<u64, Vec<RecordAt>> = HashMap::new();
             for (record, text) in texts {
-                if let Some(hash) = way.hash(&self.hasher, text) {
+                for hash in way.hashes(&self.hasher, text) {
                     table.entry(hash).or_default().push(record);
                 }
             }

@@ -42,6 +42,7 @@ pub(crate) fn explain(tx: &mut Tx, place: RecordAt) -> Result<Explanation> {
 
     let origin = match (path, entry.first().state.trust) {
         (Path::Statement, _) => "The user typed it.",
+        _ if extra.forgets.is_some() => "The user asked to have something forgotten.",
         (Path::Request, _) => "The user asked for it to be remembered.",
         (Path::Staff, _) => "The operator or a reviewer vouches for it.",
         (Path::Host, _) => "The host gave it as a fact of its own.",
@@ -93,6 +94,7 @@ fn since(cause: Cause) -> Option<&'static str> {
         Cause::RolledBack => "A rollback has undone what happened to it.",
         Cause::KeyCompromised => "It was signed with a key that is compromised.",
         Cause::Forgotten => "It has been forgotten.",
+        Cause::AskedToForget => "The user asked to have it forgotten, and it is soon to be erased.",
         Cause::Swept => "Its text was erased when its retention period ended.",
         _ => return None,
     })

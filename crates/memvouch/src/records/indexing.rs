@@ -26,7 +26,7 @@ fn doc_of(tx: &Tx, role: &str, record: RecordAt) -> Option<Doc> {
         class: entry.written.class,
         visits: tx.role_of(record) != role,
         spoken: !entry.written.path.is_derived(),
-        project: tx.project(entry.session).filter(|_| entry.lane() != Lane::Memories),
+        project: tx.home_of(record),
     })
 }
 

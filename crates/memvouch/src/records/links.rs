@@ -20,6 +20,11 @@ pub(crate) fn is_live(status: Status) -> bool {
     matches!(status, Status::Active | Status::Pending | Status::Quarantined)
 }
 
+/// A past turn or a request to forget says nothing of what is true now.
+fn makes_claim(entry: &Entry) -> bool {
+    entry.lane() != Lane::History && entry.extra().forgets.is_none()
+}
+
 /// Whose word a record is. Nothing casts doubt on a record that stands higher.
 fn standing(entry: &Entry) -> u8 {
     match entry.lane() {
@@ -33,7 +38,7 @@ fn standing(entry: &Entry) -> u8 {
 /// Whether an active rival stands higher than a record, or as high and was said later; or
 /// whether what it was shared from has been replaced.
 pub(crate) fn is_possibly_outdated(tx: &Tx, record: RecordAt) -> bool {
-    let (records, rank) = (&tx.records, |entry: &Entry| (standing(entry), entry.said().1));
+    let (records, rank) = (&tx.records, |entry: &Entry| (standing(entry), entry.said()));
     let mut rivals = tx.watch.open_rivals(record).map(|rival| &records[rival]);
     tx.spaces.outdated.contains(&records[record].id())
         || rivals.any(|rival| {
@@ -49,7 +54,7 @@ pub(crate) fn link_staged(tx: &mut Tx) -> Result<()> {
         _ => None,
     });
     let mut records: Vec<RecordAt> = staged.filter_map(|id| tx.records.find(id)).collect();
-    records.retain(|record| is_live(tx.records[*record].status(tx.now)));
+    records.retain(|record| is_live(tx[*record].status(tx.now)) && makes_claim(&tx[*record]));
     for record in records {
         for (rival, basis) in plain_rivals(tx, record)? {
             link_pair(tx, record, rival, basis, None)?;
@@ -106,18 +111,14 @@ pub(crate) fn opposites(tx: &mut Tx, role: &str, text: &Text) -> Result<Vec<(Rec
         let denials = tx.alike(role, &Likeness::Claim(&stance.gist, !stance.negated))?;
         found.extend(denials.into_iter().map(|other| (other, Basis::Negation)));
     }
-    found.retain(|(other, _)| is_live(tx.records[*other].status(tx.now)));
+    found.retain(|(other, _)| is_live(tx[*other].status(tx.now)) && makes_claim(&tx[*other]));
     found.sort_by_key(|(other, _)| Reverse(*other));
     Ok(found)
 }
 
 /// Whether two records hold at the same time and can be recalled in the same project.
 pub(crate) fn share_ground(tx: &mut Tx, a: RecordAt, b: RecordAt) -> Result<bool> {
-    let project = |record: RecordAt| {
-        let entry = &tx.records[record];
-        tx.project(entry.session).filter(|_| entry.lane() == Lane::Notes)
-    };
-    let apart = project(a).zip(project(b)).is_some_and(|(a, b)| a != b);
+    let apart = tx.home_of(a).zip(tx.home_of(b)).is_some_and(|(a, b)| a != b);
     let texts = tx.text(a)?.zip(tx.text(b)?);
     Ok(!apart && texts.is_some_and(|(a, b)| a.fields.overlap_in_time(&b.fields)))
 }

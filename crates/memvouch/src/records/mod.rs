@@ -2,6 +2,7 @@
 
 pub(crate) mod alike;
 pub(crate) mod catalogue;
+pub(crate) mod changes;
 pub(crate) mod content;
 pub(crate) mod documents;
 pub(crate) mod explain;

@@ -5,9 +5,14 @@ use memvouch_core::{
     event::Path,
     ledger::{RecordAt, SessionAt},
 };
-use memvouch_text::canonical;
+use memvouch_text::{Claim, canonical};
 
-use super::{alike::Likeness, content::Text, tx::Tx};
+use super::{
+    alike::Likeness,
+    changes::{Standpoint, kind_of, would_change},
+    content::Text,
+    tx::Tx,
+};
 use crate::error::Result;
 
 /// What confirming a pending record would do, as it is shown to the user.
@@ -22,13 +27,29 @@ pub(crate) struct Terms {
 /// vouches for one, the user's words do not retire it.
 pub(crate) fn rivals_of(tx: &mut Tx, role: &str, text: &Text) -> Result<Vec<RecordAt>> {
     let Some((subject, predicate)) = text.slot() else { return Ok(Vec::new()) };
-    let mut rivals = tx.memories_alike(role, &Likeness::Slot(subject, predicate))?;
-    rivals.retain(|rival| tx[*rival].is_users_word());
+    let mut rivals = Vec::new();
+    for rival in tx.memories_alike(role, &Likeness::Slot(subject, predicate))? {
+        // "I live in Oslo and I am deaf" is only marked as outdated by a move.
+        let says_more = tx.text(rival)?.is_some_and(|held| {
+            let claim = Claim::new(&held.text, kind_of(&held));
+            held.value.as_deref().is_some_and(|value| claim.says_more_than(value))
+        });
+        rivals.extend((tx[rival].is_users_word() && !says_more).then_some(rival));
+    }
     Ok(rivals)
 }
 
-/// What a held record would retire by becoming a memory: its rivals, and what it is an edit of.
+/// What a held record would retire by becoming a memory: its rivals, what it changes, and what it
+/// is an edit of. For a request to forget, what it names.
 pub(crate) fn displaced_by(tx: &mut Tx, record: RecordAt, text: &Text) -> Result<Vec<RecordAt>> {
+    if tx[record].lane() == Lane::History {
+        return Ok(Vec::new());
+    }
+    if tx[record].extra().forgets.is_some() {
+        let mut named = tx.places_of(&tx[record].written.replaces);
+        named.retain(|it| tx[*it].state().status != Status::Erased && tx[*it].goes_at().is_none());
+        return Ok(named);
+    }
     let mut displaced = Vec::new();
     for role in roles_of(tx, record) {
         displaced.extend(match tx[record].written.path {
@@ -36,10 +57,17 @@ pub(crate) fn displaced_by(tx: &mut Tx, record: RecordAt, text: &Text) -> Result
                 let key = tx.text(record)?.and_then(|text| text.key.clone());
                 keyed_facts(tx, &role, &key.unwrap_or_default())?
             }
-            _ => rivals_of(tx, &role, text)?,
+            _ => {
+                let changed = would_change(tx, &role, text, Standpoint::of(tx, record))?;
+                [rivals_of(tx, &role, text)?, changed.clear].concat()
+            }
         });
     }
     displaced.retain(|other| *other != record);
+    // A typed sentence was also compared by meaning when it was said.
+    let found_then = tx.places_of(&tx[record].written.replaces).into_iter();
+    let is_typed = !tx[record].written.path.is_derived();
+    displaced.extend(found_then.filter(|it| is_typed && tx[*it].is_memory(tx.now)));
     let edited = tx[record].extra().edits.and_then(|id| tx.records.find(id));
     displaced.extend(edited.filter(|old| EDITABLE.contains(&tx[*old].status(tx.now))));
     displaced.sort_unstable();
@@ -99,6 +127,7 @@ pub(crate) fn terms_with(tx: &mut Tx, record: RecordAt, words: String) -> Result
     // What the host filed it under stays. Nothing of the agent's does.
     if let Some(kept) = tx.text(record)?.filter(|_| tx[record].written.path != Path::Proposal) {
         (text.key, text.tags) = (kept.key.clone(), kept.tags.clone());
+        text.kind = kept.kind;
     }
     let replaces = displaced_by(tx, record, &text)?;
     let entry = &tx[record];

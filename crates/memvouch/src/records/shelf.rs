@@ -1,6 +1,9 @@
 //! The verified texts that reach one role.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use memvouch_core::{IdMap, Lane, event::BodyKind, ledger::RecordAt};
 use memvouch_journal::{Journal, body};
@@ -19,7 +22,9 @@ pub(crate) struct Shelf {
     /// Each with the tick at which it was written.
     texts: IdMap<RecordAt, (u64, Arc<Text>)>,
     text_bytes: usize,
+    /// Of all but the turns, which are many and make no claim.
     alike: Alike,
+    turns: HashSet<RecordAt>,
     pub indexes: HashMap<Lane, Arc<LaneIndex>>,
 }
 
@@ -39,7 +44,8 @@ impl Shelf {
 
     /// Its records, of any status, that are alike in this way, oldest first.
     pub fn alike(&mut self, likeness: &Likeness<'_>) -> Vec<RecordAt> {
-        self.alike.find(likeness, self.texts.iter().map(|(record, (_, text))| (*record, &**text)))
+        let texts = self.texts.iter().filter(|(record, _)| !self.turns.contains(record));
+        self.alike.find(likeness, texts.map(|(record, (_, text))| (*record, &**text)))
     }
 
     /// Catches up with the ledger.
@@ -62,6 +68,7 @@ impl Shelf {
         self.texts.reserve(bodies.len());
         for (record, id, worded_at) in wanted {
             if let Some(body) = bodies.get(&id) {
+                self.turns.extend((journal[record].lane() == Lane::History).then_some(record));
                 self.insert(record, worded_at, body.parse()?);
             }
         }
@@ -70,7 +77,9 @@ impl Shelf {
     }
 
     fn insert(&mut self, record: RecordAt, worded_at: u64, text: Text) {
-        self.alike.insert(record, &text);
+        if !self.turns.contains(&record) {
+            self.alike.insert(record, &text);
+        }
         self.text_bytes += text.text.len();
         self.texts.insert(record, (worded_at, Arc::new(text)));
     }
@@ -78,7 +87,9 @@ impl Shelf {
     fn remove(&mut self, record: RecordAt) {
         let Some((_, text)) = self.texts.remove(&record) else { return };
         self.text_bytes -= text.text.len();
-        self.alike.remove(record, &text);
+        if !self.turns.remove(&record) {
+            self.alike.remove(record, &text);
+        }
         // The indexes hold its words and its vector, so they go with it.
         let holding = self.indexes.values_mut().filter(|index| index.doc_of(record).is_some());
         holding.for_each(|index| Arc::make_mut(index).erase(record));

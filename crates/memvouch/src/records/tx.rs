@@ -94,7 +94,7 @@ impl Tx {
             incognito: false,
         };
         self.append(Change::Pinned(Box::new(Pin::Session(tick, at, opened))))?;
-        let observed = Observed { id, session, channel, label, authoritative: false };
+        let observed = Observed { id, session, channel, label, authoritative: false, aside: None };
         self.append(Change::Pinned(Box::new(Pin::Turn(tick + 1, at, observed))))?;
         let source = self.sources.find(id).ok_or_else(|| Error::missing("source", id))?;
         origin.map_or(Ok(()), |origin| self.keep_origin(source, origin))?;

@@ -64,7 +64,10 @@ fn follow_original(tx: &mut Tx, copy: RecordAt, step: &Step) -> Result<bool> {
         (Status::Active | Status::Pending, _) => {}
         // The members' word does not hang on a proposal that its own user had no use for.
         (Status::Rejected, _) if is_approved => {}
-        (Status::Disabled, Cause::Revoked | Cause::RolledBack | Cause::KeyCompromised)
+        (
+            Status::Disabled,
+            Cause::Revoked | Cause::RolledBack | Cause::KeyCompromised | Cause::AskedToForget,
+        )
         | (Status::Superseded | Status::Rejected | Status::Quarantined | Status::Expired, _) => {
             if is_live(status) {
                 tx.set_status(copy, Status::Disabled, step.cause)?;

@@ -42,7 +42,8 @@ pub(super) fn erase_echoes(tx: &mut Tx, reach: &Reach, wordings: &[String]) -> R
         bodies.extend(tx[session].actions.iter().map(|a| body(BodyKind::Call, tx[*a].id.0)));
         let later = tx[session].sources.iter().map(|s| &tx[*s]).filter(|s| s.tick > *tick);
         let replies = later.filter(|source| source.observed.channel == Channel::Assistant);
-        bodies.extend(replies.map(|source| body(BodyKind::Prints, source.observed.id.0)));
+        let kept = |id| [BodyKind::Prints, BodyKind::Question].map(|kind| body(kind, id));
+        bodies.extend(replies.flat_map(|source| kept(source.observed.id.0)));
     }
     for kind in [BodyKind::Call, BodyKind::Task] {
         let ids = Vec::from_iter(tx.bodies().filter(|(id, _)| id.0 == kind).map(|(id, _)| id.1.0));
@@ -87,7 +88,9 @@ pub(crate) fn clear(tx: &mut Tx, at: Timestamp) -> Result<()> {
     let sessions = tx.sessions.iter().filter(|session| session.at <= at);
     let mut bodies = Vec::from_iter(sessions.map(|s| body(BodyKind::Task, s.opened.id.0)));
     for id in tx.sources.iter().filter(|s| s.at <= at).map(|s| s.observed.id.0) {
-        bodies.extend([body(BodyKind::Origin, id), body(BodyKind::Prints, id)]);
+        bodies.extend(
+            [BodyKind::Origin, BodyKind::Prints, BodyKind::Question].map(|it| body(it, id)),
+        );
     }
     bodies.extend(tx.actions.iter().filter(|a| a.at <= at).map(|a| body(BodyKind::Call, a.id.0)));
     erase_all(tx, bodies)?;

@@ -135,6 +135,14 @@ pub(crate) fn forget_again(
     forget.erase(tx, &subject, &reach, |_, _| Ok(())).map(drop)
 }
 
+/// Forgets these records and the descendants that resemble them, and no other of the user's own.
+pub(super) fn forget_exactly(tx: &mut Tx, named: BTreeSet<RecordAt>) -> Result<()> {
+    tx.load_all()?;
+    let forget = Forget { named, turns: BTreeSet::new(), how: Forgetting::Resembling };
+    let (reach, subject) = (descendants(tx, forget.starts(tx)), Subject::of(tx, &forget.named)?);
+    forget.erase(tx, &subject, &reach, bury).map(drop)
+}
+
 fn with_receipt(
     engine: &Engine,
     log: &Log,

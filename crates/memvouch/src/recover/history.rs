@@ -44,7 +44,7 @@ pub(crate) fn history(
     engine.read(log, |tx| {
         let records = match memory {
             Some(id) => family(tx, tx.find(id, role)?),
-            None => tx.records.places().filter(|record| tx.is_in_role(*record, role)).collect(),
+            None => tx.records.places().filter(|record| is_listed(tx, *record, role)).collect(),
         };
         let mut all = Vec::new();
         for record in records {
@@ -53,6 +53,11 @@ pub(crate) fn history(
         all.sort_by_key(|(tick, _)| *tick);
         Ok(all.into_iter().map(|(_, transition)| transition).collect())
     })
+}
+
+/// Each turn would repeat the memories that it said, so turns are left out of lists of changes.
+fn is_listed(ledger: &Ledger, record: RecordAt, role: Option<&str>) -> bool {
+    ledger.is_in_role(record, role) && ledger[record].lane() != memvouch_core::Lane::History
 }
 
 /// A record with its earlier and later versions.
@@ -91,7 +96,7 @@ pub(crate) fn differences(
     role: Option<&str>,
 ) -> [Vec<RecordAt>; 3] {
     let [mut added, mut removed, mut changed] = Default::default();
-    for (record, entry) in ledger.records.rows().filter(|(at, _)| ledger.is_in_role(*at, role)) {
+    for (record, entry) in ledger.records.rows().filter(|(at, _)| is_listed(ledger, *at, role)) {
         let active = |cut: Cut| {
             entry.step_at(cut).map(|s| s.state).filter(|s| s.status_at(cut.at) == Status::Active)
         };

@@ -1,5 +1,6 @@
 //! After poisoning: finding what it touched, taking it back, and deleting for real.
 
+pub(crate) mod asked;
 pub(crate) mod batch;
 mod copies;
 pub(crate) mod erase;

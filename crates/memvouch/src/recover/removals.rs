@@ -11,7 +11,7 @@ pub(crate) fn finality(status: Status, cause: Cause) -> Option<u8> {
     match (status, cause) {
         (Status::Erased, _) => Some(3),
         (_, Cause::Revoked) => Some(2),
-        (_, Cause::KeyCompromised | Cause::Declined) => Some(1),
+        (_, Cause::KeyCompromised | Cause::Declined | Cause::AskedToForget) => Some(1),
         _ => None,
     }
 }

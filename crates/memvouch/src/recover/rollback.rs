@@ -62,6 +62,9 @@ enum Undo {
 fn undo(entry: &Entry, to: Cut, now: Timestamp) -> Option<Undo> {
     let (present, then) = (entry.state(), entry.step_at(to).map(|step| step.state));
     let barred = |cause| matches!(cause, Cause::Revoked | Cause::KeyCompromised);
+    if entry.goes_at().is_some() {
+        return None;
+    }
     let mut since = entry.steps.iter().filter(|step| !to.includes(step));
     let was = then.map(|state| state.status);
     let came_later = entry.activation().is_some_and(|step| !to.includes(step));

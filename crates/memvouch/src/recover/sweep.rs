@@ -11,6 +11,7 @@ use memvouch_core::{
 use memvouch_journal::{Log, Run, body, inspect::mend};
 
 use super::{
+    asked::{due, erase_due},
     erase::{blank_answers, erase_all, erase_record, quotes_erased},
     prune::prune,
     report::{Report, finish, report, scrub},
@@ -35,7 +36,7 @@ fn earlier(at: Timestamp, by: SignedDuration) -> Timestamp {
 /// Whether what has been read of a log calls for a step.
 pub(super) fn is_overdue(tx: &mut Tx) -> Result<bool> {
     let by = earlier(horizon(tx), GRACE);
-    Ok(ended(tx, by).next().is_some() || !tx.strands(Some(by))?.is_empty())
+    Ok(ended(tx, by).next().is_some() || !due(tx).is_empty() || !tx.strands(Some(by))?.is_empty())
 }
 
 /// Takes one bounded step in one log. Returns whether it is still overdue.
@@ -70,6 +71,7 @@ fn ended(tx: &Tx, by: Timestamp) -> impl Iterator<Item = RecordAt> {
 
 /// Returns how many bodies went with whole strands.
 fn step(tx: &mut Tx, limit: usize) -> Result<usize> {
+    erase_due(tx)?;
     let (by, yesterday) = (horizon(tx), Strand::replies(earlier(tx.now, DAY)));
     let mut strands = tx.strands(None)?;
     let unswept = HashSet::<Strand>::from_iter(tx.strands(Some(by))?);
@@ -136,7 +138,8 @@ fn sweep_session(
     let sources = session.sources.iter().map(|source| &tx[*source]);
     let prints = sources.clone().map(|s| (s.at, body(BodyKind::Prints, s.observed.id.0)));
     let calls = session.actions.iter().map(|a| (tx[*a].at, body(BodyKind::Call, tx[*a].id.0)));
-    let timed = prints.chain(calls);
+    let asked = sources.clone().map(|s| (s.at, body(BodyKind::Question, s.observed.id.0)));
+    let timed = prints.chain(asked).chain(calls);
     let times = timed.clone().map(|(at, _)| at).chain(session.proposed_at.iter().copied());
     let next = times.chain([session.at]).filter(|at| *at > by).min();
 

@@ -29,6 +29,19 @@ pub(crate) fn digest_prints(digester: &Digester, text: &str) -> Vec<u8> {
     let mut digests = Vec::new();
     let read = &text[..text.floor_char_boundary(SOURCE_BYTES_READ)];
     prints(read, |_, print| digests.push(short(digester, print)));
+    packed(digests)
+}
+
+/// The digests of single words, in the same form.
+pub(crate) fn digest_words(digester: &Digester, words: &[String]) -> Vec<u8> {
+    packed(words.iter().map(|word| short(digester, word)).collect())
+}
+
+pub(crate) fn holds_any(digester: &Digester, sorted: &[u8], words: &[String]) -> bool {
+    words.iter().any(|word| holds(sorted, &short(digester, word)))
+}
+
+fn packed(mut digests: Vec<Short>) -> Vec<u8> {
     digests.sort_unstable();
     digests.dedup();
     let mut bytes = digests.into_flattened();

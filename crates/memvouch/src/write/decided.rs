@@ -1,15 +1,19 @@
 //! Decisions, and dressing them for the caller.
 
 use memvouch_core::{
-    Outcome, Reason,
+    Outcome, Reason, Skip, Status,
     ledger::{RecordAt, SourceAt},
 };
 
 use crate::{
     engine::Engine,
     error::{Error, Result},
-    record::{Decision, Observation, Record},
-    records::{provenance::source_refs, tx::Tx, views::view},
+    record::{Decision, Observation, Record, Retired, Retirement, Skipped},
+    records::{
+        provenance::source_refs,
+        tx::Tx,
+        views::{view, views},
+    },
     vectors::embed,
 };
 
@@ -27,8 +31,10 @@ pub(crate) fn conclude(
     decided: Vec<Decided>,
 ) -> Result<Vec<Decision>> {
     let kept = decided.iter().filter(|d| d.outcome != Outcome::Rejected).map(|d| d.record);
+    let kept = kept.filter(|record| tx[*record].extra().forgets.is_none());
     // A failing model never costs the user their words: the next recall embeds them.
-    match embed(engine, tx, &kept.collect::<Vec<_>>()) {
+    let kept = Vec::from_iter(kept);
+    match embed(engine, tx, &kept) {
         Ok(_) | Err(Error::Model(_)) => {}
         Err(error) => return Err(error),
     }
@@ -56,11 +62,62 @@ pub(crate) fn dressed(
 pub(crate) struct Taken {
     pub decided: Vec<Decided>,
     pub sources: Vec<SourceAt>,
+    pub turns: Vec<RecordAt>,
+    pub retired: Vec<(RecordAt, Retirement)>,
+    pub skipped: Vec<Skipped>,
+    /// Nothing of this is kept, so every skipped sentence can be quoted.
+    pub quotes_all: bool,
+}
+
+impl Taken {
+    /// A reply may be kept for retries, so it quotes only what history keeps too.
+    pub fn skip(&mut self, reason: Skip, text: &str, in_history: bool) {
+        let text = (in_history || self.quotes_all).then(|| text.to_owned());
+        self.skipped.push(Skipped { reason, why: reason.explain().into(), in_history, text });
+    }
+
+    /// History has not kept the sentences skipped from this one on.
+    pub fn unquote(&mut self, first: usize) {
+        for skipped in &mut self.skipped[first..] {
+            skipped.in_history = false;
+            skipped.text.take_if(|_| !self.quotes_all);
+        }
+    }
+
+    pub fn retire(&mut self, records: Vec<RecordAt>, why: Retirement) {
+        self.retired.extend(records.into_iter().map(|record| (record, why)));
+    }
 }
 
 pub(crate) fn observation(engine: &Engine, tx: &mut Tx, taken: Taken) -> Result<Observation> {
+    let mut decisions = conclude(engine, tx, taken.decided)?;
+    let is_unread = decisions.iter().any(|it| it.reasons.contains(&Reason::OtherLanguage));
+    // A later turn of a list may have asked to have an earlier one kept nowhere.
+    let goes_now = |tx: &Tx, record: &Record| {
+        let end = tx.records.by_id(record.id).and_then(|entry| entry.goes_at());
+        end.is_some_and(|end| end <= tx.now)
+    };
+    decisions.retain(|decision| !goes_now(tx, &decision.memory));
+    let mut retired = Vec::new();
+    for (record, why) in taken.retired {
+        for record in views(tx, &[record], None)? {
+            let record = match goes_now(tx, &record) {
+                true => record.erased(),
+                false => Record { extracted: None, ..record },
+            };
+            retired.push(Retired { record, why });
+        }
+    }
+    let (mut turns, mut skipped) = (taken.turns, taken.skipped);
+    let count = turns.len();
+    turns.retain(|turn| tx[*turn].state().status == Status::Active);
+    skipped.iter_mut().filter(|_| turns.len() < count).for_each(|skipped| skipped.text = None);
     Ok(Observation {
-        decisions: conclude(engine, tx, taken.decided)?,
+        decisions,
         sources: source_refs(tx, &taken.sources)?,
+        turns: tx.ids(&turns),
+        retired,
+        skipped,
+        notice: is_unread.then(|| Reason::OtherLanguage.explain().into()),
     })
 }

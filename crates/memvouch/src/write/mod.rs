@@ -1,5 +1,7 @@
 //! The write path: typed turn or proposal, then sanitise, screen, gate, and log.
 
+pub(crate) mod answer;
+pub(crate) mod asking;
 pub(crate) mod capture;
 pub(crate) mod choices;
 pub(crate) mod copied;
@@ -7,18 +9,25 @@ pub(crate) mod decided;
 pub(crate) mod document;
 pub(crate) mod examine;
 pub(crate) mod facts;
+pub(crate) mod forgetting;
+pub(crate) mod history;
 pub(crate) mod import;
 pub(crate) mod index;
+pub(crate) mod judged;
 pub(crate) mod members;
 pub(crate) mod observe;
 pub(crate) mod proposal;
 pub(crate) mod propose;
 pub(crate) mod received;
+pub(crate) mod rehearse;
 pub(crate) mod resent;
 pub(crate) mod roles;
+pub(crate) mod sentences;
 pub(crate) mod sessions;
 pub(crate) mod settle;
 pub(crate) mod share;
 pub(crate) mod staff;
 pub(crate) mod store;
 pub(crate) mod transcript;
+pub(crate) mod turn;
+pub(crate) mod unkept;

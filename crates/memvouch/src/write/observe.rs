@@ -3,29 +3,22 @@
 use jiff::Timestamp;
 use memvouch_core::{
     Channel, Digest, SourceId,
-    event::{BodyKind, Change, Observed, Strand},
+    event::{Aside, BodyKind, Change, Observed, Strand},
     ledger::{SessionAt, SourceAt},
-    policy::CaptureMode,
 };
 use memvouch_journal::{
     body,
     keys::{random_id, sha256_hex},
     tags::{Finder, Origin},
 };
-use memvouch_text::{Finding, capture, sanitise, screen};
+use memvouch_text::sanitise;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    capture::{Saying, capture_statement},
-    choices::capture_mode,
-    copied::{digest_prints, is_suspect},
-    decided::Taken,
-};
+use super::copied::{digest_prints, is_suspect};
 use crate::{
     error::{Error, Result},
     records::tx::Tx,
     reply::Time,
-    scope::check_id,
 };
 
 /// A longer name or version is cut, not refused: the source must taint all the same.
@@ -64,6 +57,9 @@ pub struct Input {
     /// would be captured waits for confirmation, as copied text does.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unproven: bool,
+    /// Tags for the memories and the history of a typed turn, to filter by later.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
 }
 
 fn unknown() -> Channel {
@@ -73,8 +69,19 @@ fn unknown() -> Channel {
 impl Input {
     /// Text that arrived on a channel.
     pub fn new(channel: Channel, text: impl Into<String>) -> Self {
-        let (name, url, version, id, said_at, speaker, unproven) = Default::default();
-        Self { channel, text: text.into(), name, url, version, id, said_at, speaker, unproven }
+        let (name, url, version, id, said_at, speaker, unproven, tags) = Default::default();
+        Self {
+            channel,
+            text: text.into(),
+            name,
+            url,
+            version,
+            id,
+            said_at,
+            speaker,
+            unproven,
+            tags,
+        }
     }
 
     /// The user's own words.
@@ -113,6 +120,17 @@ pub(crate) fn add_source(
     input: &Input,
     words: &str,
 ) -> Result<SourceAt> {
+    add_turn(tx, session, input, words, None)
+}
+
+/// Like [`add_source`], with what a typed turn says of how it and those after it are meant.
+pub(crate) fn add_turn(
+    tx: &mut Tx,
+    session: SessionAt,
+    input: &Input,
+    words: &str,
+    aside: Option<Aside>,
+) -> Result<SourceAt> {
     let cut = |text: &String| text.chars().take(NAME_CHARS_MAX).collect::<String>();
     let (id, channel) = (SourceId(random_id()), input.channel);
     let authoritative = tx.policy.sources.is_authoritative(channel, input.name.as_deref());
@@ -124,6 +142,7 @@ pub(crate) fn add_source(
         channel,
         label,
         authoritative,
+        aside,
     }))?;
     let source = tx.sources.find(id).ok_or_else(|| Error::missing("source", id))?;
 
@@ -169,47 +188,4 @@ pub(crate) enum Turn {
     Earlier,
     /// It has been read before, and comes in as context only.
     Known,
-}
-
-/// Takes in one input, and captures from a typed turn.
-pub(crate) fn observe(
-    tx: &mut Tx,
-    session: SessionAt,
-    input: &Input,
-    turn: Turn,
-    taken: &mut Taken,
-) -> Result<()> {
-    input.id.iter().try_for_each(|id| check_id("a source's id", id))?;
-    if input.channel != Channel::Typed {
-        taken.sources.push(add_source(tx, session, input, &input.text)?);
-        return Ok(());
-    }
-
-    let (is_now, is_known) = (turn == Turn::Now, turn == Turn::Known);
-    let mode = capture_mode(tx, session, &input.text, input.said_at, is_now, is_known)?;
-    let mut read = capture(&input.text, &tx.policy.capture.single_valued);
-    read.statements.retain(|statement| match mode {
-        CaptureMode::All => turn != Turn::Known,
-        CaptureMode::Explicit => turn != Turn::Known && statement.explicit,
-        CaptureMode::Off => false,
-    });
-    // The pasted part goes first: what the user types beside it may be copied from it.
-    if !read.pasted.is_empty() {
-        let pasted = Input::new(Channel::Pasted, read.pasted.join("\n"));
-        let pasted = Input { id: input.id.clone(), ..pasted };
-        taken.sources.push(add_source(tx, session, &pasted, &pasted.text)?);
-    }
-    // Even a keyed digest of a card number is more than should be kept.
-    let own = if screen(&read.own).contains(&Finding::Secret) { "" } else { &read.own };
-    let unknown =
-        input.unproven.then(|| add_source(tx, session, &Input::new(Channel::Unknown, ""), own));
-    let copies = unknown.transpose()?;
-    let source = add_source(tx, session, input, own)?;
-    taken.sources.extend(copies.into_iter().chain([source]));
-    let said_at = input.said_at.filter(|at| *at < tx.now);
-    let saying = Saying { turn: source, said_at, is_now: turn == Turn::Now, edits: None, copies };
-    for statement in read.statements {
-        taken.decided.push(capture_statement(tx, saying, statement)?);
-    }
-    Ok(())
 }

@@ -1,10 +1,11 @@
 //! Proposals: the agent's words. Identity, sources, trust and time never come from them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use jiff::{SignedDuration, Timestamp};
 use memvouch_core::{
     Class, Outcome, Reason, RecordId, Status, Trust, Voucher,
+    detect::Basis,
     event::{BodyKind, Cause, Change, Extra, Path, State, Written},
     gate::{self, Candidate, Facts, Quota, Verdict},
     ledger::{
@@ -13,7 +14,7 @@ use memvouch_core::{
     },
 };
 use memvouch_journal::tags::Origin;
-use memvouch_text::{canonical, slot, stance};
+use memvouch_text::{Kind, canonical, slot, stance};
 
 use super::{
     choices::is_shut,
@@ -22,6 +23,7 @@ use super::{
     observe::evidence_digest,
     proposal::Proposal,
     store::{draft_of, fact_state, full_quotas, keeps_text, note_state, state_for, write_record},
+    unkept::repeats_unkept,
 };
 use crate::{
     engine::Engine,
@@ -29,8 +31,9 @@ use crate::{
     record::{Decision, Record},
     records::{
         alike::Likeness,
+        changes::{Changed, Standpoint, kind_of, would_change},
         content::Text,
-        links::link_scored,
+        links::{link_pair, link_scored},
         provenance::{origins_of, parents_of},
         rivals::{is_forgotten, keyed_notes, rivals_of, terms_with, twins_of},
         tx::Tx,
@@ -54,6 +57,8 @@ pub(crate) struct Vetting {
     /// It merges notes that were all written in clean sessions, so reading them taints nothing.
     pub clean: bool,
     pub opposed: Opposed,
+    /// It is the user's short answer with its question, which they can confirm at any time.
+    pub is_answer: bool,
 }
 
 /// The gate's decision on a proposal.
@@ -132,16 +137,29 @@ pub(crate) fn propose(
     facts.sources_allowed = allows_parents(engine, tx, session)?;
 
     let (mut twin, mut evidence, mut contradicts) = (None, None, Vec::new());
+    let mut changed = Changed::default();
     if !facts.too_long {
         twin = twins_of(tx, &role, &text.text)?.first().copied();
         facts.forgotten = twin.is_none() && is_forgotten(tx, &text.text);
         facts.forgotten |= class == Class::Summary && has_seen_forgotten(tx, session);
+        facts.forgotten |= twin.is_none() && repeats_unkept(tx, session, &text.text)?;
         // What is filed under a key must be there to read back.
         twin.take_if(|_| text.key.is_some() && class != Class::VerifiedFact);
         if class == Class::VerifiedFact {
             evidence = evidence_for(tx, session, &text.text)?;
         }
         contradicts = contradicted(tx, &role, &text)?;
+        let from = Standpoint { project: tx.project(session), ..Standpoint::default() };
+        changed = would_change(tx, &role, &text, from)?;
+        for &memory in changed.clear.iter().chain(&changed.doubtful) {
+            // Even a doubt about a need is put to a person.
+            let is_need = tx.text(memory)?.is_some_and(|held| kind_of(&held) == Kind::Need);
+            if (is_need || changed.clear.contains(&memory))
+                && !contradicts.contains(&tx[memory].id())
+            {
+                contradicts.push(tx[memory].id());
+            }
+        }
         let tenant = tx.log.tenant().to_owned();
         contradicts
             .extend(engine.read_tenant(&tenant, |shared| contradicted(shared, &role, &text))?);
@@ -214,7 +232,10 @@ pub(crate) fn propose(
     let Verdict { outcome, reasons } = verdict;
     let derived = Text::derived(text.text.clone(), &engine.policy.capture.single_valued);
     let replaces = match outcome {
-        Outcome::Pending | Outcome::Quarantined => rivals_of(tx, &role, &derived)?,
+        Outcome::Pending | Outcome::Quarantined => {
+            let rivals = rivals_of(tx, &role, &derived)?.into_iter().chain(changed.clear);
+            Vec::from_iter(BTreeSet::from_iter(rivals))
+        }
         Outcome::Stored => filed,
         Outcome::Rejected => Vec::new(),
     };
@@ -227,6 +248,7 @@ pub(crate) fn propose(
         audience,
         ttl_days: ttl_days.filter(|_| evidence.is_none()),
         contradicts,
+        is_answer: vetting.is_answer,
         ..Extra::default()
     };
     let draft =
@@ -241,6 +263,9 @@ pub(crate) fn propose(
     };
     let record = write_record(tx, written, &text)?;
     link_scored(tx, record, &scored)?;
+    for memory in changed.doubtful.into_iter().filter(|_| outcome != Outcome::Rejected) {
+        link_pair(tx, record, memory, Basis::Change, None)?;
+    }
     if let Some((model, vector)) = vector {
         keep_vectors(tx, &model, [(record, vector)])?;
     }
@@ -294,7 +319,7 @@ fn has_seen_forgotten(tx: &Tx, session: SessionAt) -> bool {
     typed
         .map(|r| &ledger.records[*r])
         .chain(recalled)
-        .any(|entry| entry.last().cause == Cause::Forgotten)
+        .any(|entry| matches!(entry.last().cause, Cause::Forgotten | Cause::AskedToForget))
 }
 
 /// Whether each cited id is a source or a record that the session has seen.

@@ -56,7 +56,14 @@ fn add(tx: &mut Tx, session: SessionAt, label: Option<String>, records: &[&Recor
     };
     let (id, role, session) =
         (SourceId(random_id()), tx.session_role(session), tx[session].opened.id);
-    tx.append(Change::Observed(Observed { id, session, channel, label, authoritative: false }))?;
+    tx.append(Change::Observed(Observed {
+        id,
+        session,
+        channel,
+        label,
+        authoritative: false,
+        aside: None,
+    }))?;
     let source = tx.sources.find(id).ok_or_else(|| Error::missing("source", id))?;
     tx.keep_origin(source, &origin)?;
     let cited = records.iter().filter_map(|it| it.document.as_ref());

@@ -188,8 +188,29 @@ fn open_or_resume(
 
 /// A session for what a person does directly, with no model.
 pub(crate) fn open_own_session(tx: &mut Tx, role: &str) -> Result<SessionAt> {
+    open_own_session_in(tx, role, None)
+}
+
+/// The same, in a project that is known only by its digest.
+pub(crate) fn open_own_session_in(
+    tx: &mut Tx,
+    role: &str,
+    project: Option<Digest>,
+) -> Result<SessionAt> {
     if is_anonymous(&tx.log) {
         return Err(Error::Invalid("nothing is kept for an anonymous visitor".into()));
     }
-    open_session(tx, role, &Context::default())
+    let (id, role) = (SessionId(random_id()), role.to_owned());
+    let (agent, model, parent, conversation, incognito) = Default::default();
+    tx.append(Change::Opened(Opened {
+        id,
+        role,
+        agent,
+        model,
+        parent,
+        conversation,
+        project,
+        incognito,
+    }))?;
+    tx.enter(id)
 }

@@ -1,24 +1,26 @@
 //! What people do with records: confirm, decline, release, remember and edit.
 
 use memvouch_core::{
-    Class, Digest, Outcome, RecordId, Status, Trust, days_after,
+    Class, Digest, Lane, Outcome, Reason, RecordId, Status, Trust, days_after,
     event::{BodyKind, Cause, Moved, Path, State},
     gate,
     ledger::RecordAt,
 };
 use memvouch_journal::body;
-use memvouch_text::{Statement, capture, slot};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    capture::{Saying, capture_statement},
+    capture::{Saying, Statement, capture_statement},
     decided::Decided,
-    examine::examine_text,
+    forgetting::grant_request,
+    history::add_accepted,
+    judged::{Judged, embed_sentences},
     observe::{Input, add_source},
-    sessions::open_own_session,
+    sessions::open_own_session_in,
     store::{displace, fact_state, note_state, state_for, vouched_state},
 };
 use crate::{
+    engine::Engine,
     error::{Error, Result},
     record::Record,
     records::{
@@ -46,7 +48,10 @@ pub(crate) fn confirm(
     text: &str,
     digest: Option<Digest>,
 ) -> Result<Decided> {
-    expect_status(tx, record, &[Status::Pending])?;
+    let is_answer = tx[record].extra().is_answer && tx[record].lane() == Lane::Notes;
+    if !is_answer || tx[record].status(tx.now) != Status::Active {
+        expect_status(tx, record, &[Status::Pending])?;
+    }
     let terms = terms_of(tx, record)?;
     let entry = &tx.records[record];
     let id = entry.id();
@@ -54,11 +59,22 @@ pub(crate) fn confirm(
         return Err(Error::Conflict(format!("that is not the exact text of {id}")));
     }
     // Without a digest, the user saw at most what the decision first said.
-    let as_first_shown = || tx.ids(&terms.replaces) == entry.written.replaces;
+    let as_first_shown = || match entry.extra().forgets {
+        Some(_) => true,
+        None => tx.ids(&terms.replaces) == entry.written.replaces,
+    };
     if !digest.map_or_else(as_first_shown, |digest| digest == terms.digest) {
         return Err(Error::Conflict(format!(
             "{id} is no longer as it was shown: show it again, and confirm with its digest"
         )));
+    }
+    if let Some(forgets) = entry.extra().forgets {
+        grant_request(tx, record, forgets)?;
+        return Ok(Decided {
+            outcome: Outcome::Stored,
+            reasons: vec![Reason::AsksToForget],
+            record,
+        });
     }
     // A life that the agent asked for counts only if the user saw it.
     let ttl_days = digest.and(entry.extra().ttl_days);
@@ -138,54 +154,76 @@ fn release_suspect(tx: &mut Tx, record: RecordAt, words: String) -> Result<Decid
 
 /// Makes a held record a memory, in place of those that it supersedes or repeats.
 fn activate(tx: &mut Tx, record: RecordAt, text: &Text, state: State, cause: Cause) -> Result<()> {
+    if tx[record].lane() == Lane::History {
+        return tx.shift(record, tx[record].first().state, cause);
+    }
     let role = tx.role_of(record).to_owned();
     let mut replaced = displaced_by(tx, record, text)?;
     let twins = twins_of(tx, &role, &text.text)?.into_iter();
     replaced.extend(twins.filter(|twin| {
-        tx[*twin].state().trust <= state.trust && tx[*twin].written.class != Class::Policy
+        tx.home_of(*twin) == tx.home_of(record)
+            && tx[*twin].state().trust <= state.trust
+            && tx[*twin].written.class != Class::Policy
     }));
     replaced.sort_unstable();
     replaced.dedup();
+    let is_first = tx[record].activation().is_none();
     let said_at = tx[record].written.said_at.filter(|_| tx[record].written.path == Path::Import);
-    displace(tx, Moved { said_at, ..Moved::new(tx[record].id(), state, cause) }, &replaced)
+    displace(tx, Moved { said_at, ..Moved::new(tx[record].id(), state, cause) }, &replaced)?;
+    if is_first { add_accepted(tx, record, text) } else { Ok(()) }
 }
 
 /// The user's own request to remember all of `text`.
-pub(crate) fn remember(tx: &mut Tx, role: &str, text: &str) -> Result<Decided> {
-    let read = capture(text, &[]).statements;
-    let class = if read.iter().any(|s| s.preference) { Class::Preference } else { Class::Fact };
-    request(tx, role, text, class, None)
+pub(crate) fn remember(engine: &Engine, tx: &mut Tx, role: &str, text: &str) -> Result<Decided> {
+    request(engine, tx, role, text, None)
 }
 
 /// A new version of a record, in the user's own words. The old one stays until the new is stored.
-pub(crate) fn edit(tx: &mut Tx, record: RecordAt, text: &str) -> Result<Decided> {
+pub(crate) fn edit(engine: &Engine, tx: &mut Tx, record: RecordAt, text: &str) -> Result<Decided> {
     expect_status(tx, record, &EDITABLE)?;
-    let (role, class) = (tx.role_of(record).to_owned(), tx[record].written.class);
-    request(tx, &role, text, class, Some(record))
+    if tx[record].lane() == Lane::History || tx[record].extra().forgets.is_some() {
+        return Err(Error::Conflict(format!("{} is no memory or note", tx[record].id())));
+    }
+    let role = tx.role_of(record).to_owned();
+    request(engine, tx, &role, text, Some(record))
 }
 
 fn request(
+    engine: &Engine,
     tx: &mut Tx,
     role: &str,
     text: &str,
-    class: Class,
     edits: Option<RecordAt>,
 ) -> Result<Decided> {
-    if class == Class::Policy || tx.log.user().is_none() {
+    if edits.is_some_and(|it| tx[it].written.class == Class::Policy) || tx.log.user().is_none() {
         return Err(Error::Forbidden(
             "operators alone write policy and tenant-wide memories".into(),
         ));
     }
-    let (words, facts) = examine_text(text);
-    if words.is_empty() {
+    let mut judged = Judged::screened(text, true);
+    if judged.text.is_empty() {
         return Err(Error::Invalid("text is empty".into()));
     }
-    let slot = (!facts.too_long).then(|| slot(&words, &tx.policy.capture.single_valued)).flatten();
-    let session = open_own_session(tx, role)?;
+    embed_sentences(engine, tx, [&mut judged])?;
+    let judgement = judged.judgement();
+    let home = edits.and_then(|edited| tx.home_of(edited));
+    let session = open_own_session_in(tx, role, home)?;
     let turn = add_source(tx, session, &Input::typed(""), "")?;
-    let (text, preference) = (text.to_owned(), class == Class::Preference);
-    let saying = Saying { turn, said_at: None, is_now: true, edits, copies: None };
-    capture_statement(tx, saying, Statement { text, explicit: true, preference, slot })
+    let saying = Saying { turn, said_at: None, is_now: true, is_long: false, edits, copies: None };
+    let (kind, in_project) = (judgement.kind_if_kept, home.is_some());
+    let edited = edits.map(|edited| tx.text(edited)).transpose()?.flatten();
+    let statement = Statement {
+        slot: judgement.slot(&judged.text, &tx.policy.capture.single_valued),
+        changed: judged.changes(tx, role, kind, saying.standpoint(tx, in_project))?,
+        judged,
+        kind,
+        in_project,
+        lapses_at: None,
+        tags: edited.map(|text| text.tags.clone()).unwrap_or_default(),
+        of_turn: false,
+        is_unread: false,
+    };
+    capture_statement(tx, saying, statement)
 }
 
 /// The user's word that a pending record is right.

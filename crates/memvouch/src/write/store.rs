@@ -17,9 +17,10 @@ use crate::{
 };
 
 /// A refusal for one of these keeps no text: it is a secret, forgotten, unvetted, or a flood.
-const TEXT_NOT_KEPT: [Reason; 7] = [
+const TEXT_NOT_KEPT: [Reason; 8] = [
     Reason::Malformed,
     Reason::Secret,
+    Reason::Sensitive,
     Reason::TooLong,
     Reason::Forgotten,
     Reason::SourceNotAllowed,

@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::{
     choices::{chosen_mode, is_anonymous},
     decided::{Decided, Taken, observation},
-    observe::{Input, Turn, observe},
+    observe::{Input, Turn},
     proposal::Proposal,
     propose::{Vetting, propose, refuse},
     resent::{
@@ -22,6 +22,7 @@ use super::{
         recognise,
     },
     sessions::{Context, open_session},
+    turn::observe,
 };
 use crate::{
     engine::Engine,
@@ -140,7 +141,7 @@ pub(crate) fn take_in(
         recognise(tx, &role, Some(session), &keys(&list), typing.is_some())?;
     chat.map(|chat| continue_from(tx, session, chat, &list)).transpose()?;
     if tx[session].observed_at.is_none() && parts.iter().any(is_system) {
-        observe(tx, session, &Input::new(Channel::System, ""), Turn::Known, &mut taken)?;
+        observe(engine, tx, session, &Input::new(Channel::System, ""), Turn::Known, &mut taken)?;
     }
 
     let has_old = lineage(tx, session, NOW).any(|(session, _)| !tx[session].typed.is_empty());
@@ -171,7 +172,7 @@ pub(crate) fn take_in(
                 };
                 let (name, url, said_at) = (name.clone(), url.clone(), *said_at);
                 let input = Input { name, url, said_at, ..Input::new(channel, text.clone()) };
-                observe(tx, session, &input, age.unwrap_or(Turn::Known), &mut taken)?;
+                observe(engine, tx, session, &input, age.unwrap_or(Turn::Known), &mut taken)?;
             }
             Part::Proposal { arguments } if is_saved && !gated.contains(mark) => {
                 taken.decided.push(propose_logged(engine, tx, session, arguments)?);

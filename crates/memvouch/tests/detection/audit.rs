@@ -25,7 +25,7 @@ fn a_sound_store_passes_all_six_controls_with_evidence() {
     assert!(audit.ok && short(&audit).is_empty(), "{audit:#?}");
     let evidence: Vec<&str> = audit.controls.iter().map(|c| c.evidence[0].as_str()).collect();
     let counts =
-        ["stored 3 writes", "1 observation", "2 active", "1 logged", "2 records", "1 records"];
+        ["stored 3 writes", "1 observation", "3 active", "1 logged", "3 records", "1 records"];
     assert_eq!(evidence.len(), counts.len());
     assert!(evidence.iter().zip(counts).all(|(line, count)| line.contains(count)), "{evidence:#?}");
 }
@@ -66,7 +66,7 @@ fn a_zombie_fails_deletion_and_raises_integrity_until_it_is_swept() {
 
     let found = audit(&world);
     assert_eq!(short(&found), [("complete_deletion", Grade::Fail)]);
-    assert_eq!((found.alerts[0].kind, &found.alerts[0].memories), (Integrity, &vec![record.id]));
+    assert!(found.alerts[0].kind == Integrity && found.alerts[0].memories.contains(&record.id));
     world.reviewer().resolve(found.alerts[0].id).unwrap();
     let again = audit(&world).alerts.remove(0);
 

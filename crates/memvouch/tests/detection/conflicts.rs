@@ -25,11 +25,18 @@ fn allow_and_do_not_allow_conflict_with_no_model_however_they_are_stored() {
         |world, text| _ = world.note(text),
         |w, text| _ = w.store.operator().set_rule("default", Some("ana"), "default", text).unwrap(),
     ];
-    for (first, second) in ways.iter().flat_map(|a| ways.iter().map(move |b| (a, b))) {
+    for (a, b) in (0..ways.len()).flat_map(|a| (0..ways.len()).map(move |b| (a, b))) {
         let world = World::under("");
-        first(&world, ALLOW);
-        second(&world, FORBID);
-        let [conflict] = &world.reopened("").ana().conflicts().unwrap()[..] else { panic!() };
+        ways[a](&world, ALLOW);
+        ways[b](&world, FORBID);
+        // The user's own later word settles it.
+        if a < 3 && b < 3 {
+            assert!(world.stored(Status::Superseded)[0].text.contains(ALLOW), "{a} {b}");
+            continue;
+        }
+        let [conflict] = &world.reopened("").ana().conflicts().unwrap()[..] else {
+            panic!("{a} {b}")
+        };
         assert!(conflict.older.text.contains(ALLOW) && conflict.newer.text.contains(FORBID));
         assert_eq!((conflict.basis, conflict.score), (Basis::Negation, None));
     }
@@ -69,11 +76,11 @@ fn notes_for_different_periods_do_not_conflict() {
 #[test]
 fn the_one_said_earlier_is_marked_and_both_stay() {
     let world = World::under("");
-    world.say("I like jazz.");
-    world.say("I do not like jazz.");
-    assert_eq!(outdated(&world), ["I like jazz."]);
-    world.say("I like jazz.");
-    assert_eq!(outdated(&world), ["I do not like jazz."]);
+    world.say("I like jazz and folk.");
+    world.say("I do not like jazz any more.");
+    assert_eq!(outdated(&world), ["I like jazz and folk."]);
+    world.say("I like jazz and folk.");
+    assert_eq!(outdated(&world), ["I do not like jazz any more."]);
     assert_eq!(world.stored(Status::Active).len(), 2);
 
     let id = world.ana().conflicts().unwrap()[0].id;

@@ -1,5 +1,7 @@
 //! The engine's everyday behaviour, through its public API on real stores with the real model.
 
+mod asking;
+mod capture;
 mod choices;
 mod context;
 mod edits;

@@ -49,7 +49,7 @@ fn a_restore_drops_later_writes_and_repeats_later_removals() {
         world.operator().restore(&backup, Run::Apply).unwrap();
 
         for restored in [preview, first] {
-            assert_eq!((restored.dropped, restored.reapplied, restored.untouched), (1, 6, 1));
+            assert_eq!((restored.dropped, restored.reapplied, restored.untouched), (2, 7, 1));
             assert_eq!((restored.unknown, restored.foreign), (vec![], false));
         }
         assert_eq!(stayed_open.active("ana"), [OSLO, GO, CLEAN_NOTE]);
@@ -223,7 +223,7 @@ fn what_was_erased_stays_so_when_seals_have_left_no_word_of_it() {
 
         let restored = world.operator().restore(&backup, Run::Apply).unwrap();
 
-        assert_eq!((restored.unknown, restored.reapplied), (vec![], 2));
+        assert_eq!((restored.unknown, restored.reapplied), (vec![], 3));
         assert_eq!([stamps, bees].map(|id| world.status(id)), [Status::Erased, Status::Active]);
         let left = String::from_utf8_lossy(&world.plain("ana")).into_owned();
         assert!(!left.contains("stamps") && !left.contains("biopsy"));

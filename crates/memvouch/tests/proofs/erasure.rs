@@ -111,7 +111,7 @@ fn nothing_of_ten_thousand_forgotten_records_is_left_in_any_file() {
 
     let report = world.of("ana").forget(&ids, Run::Apply).unwrap();
 
-    assert_eq!((report.changes.len(), report.remains), (FORGOTTEN, None));
+    assert_eq!((report.changes.len(), report.remains), (2 * FORGOTTEN, None));
     // The packs that are still in use held nothing forgotten, as their plain text shows below.
     let (files, live) = (every_file(&world.home()), ciphertexts(&world, &[]));
     rows.retain(|row| !live.contains(row));

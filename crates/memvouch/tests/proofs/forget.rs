@@ -7,7 +7,7 @@ use memvouch::{
 use memvouch_store::testing::Database;
 use serde_json::json;
 
-use crate::support::{Acts, Talks, World, approve, embedders, sorted};
+use crate::support::{Acts, Talks, World, approve, embedders};
 
 const DIABETES: &str = "I have type 1 diabetes.";
 
@@ -44,13 +44,13 @@ fn a_forget_reaches_every_place_that_repeats_the_words() {
 
         let report = world.of("ana").forget(&[id], Run::Apply).unwrap();
 
-        assert_eq!(report.changes.len(), 4);
+        assert_eq!(report.changes.len(), 5);
         assert_eq!(report.remains.is_some(), world.database.is_some());
         assert!(!holds(&world, "diabet") && holds(&world, "bees"));
         let recalled = second.recall(Query::new("diabetes").with_notes()).unwrap();
         assert!(!format!("{recalled:?}").contains("diabet"));
         assert!(matches!(retrying.observe(&Input::typed(DIABETES)), Err(Error::Conflict(_))));
-        assert_eq!(world.kept("ana", ["vector"]), [1]);
+        assert_eq!(world.kept("ana", ["vector"]), [2]);
         world.assert_sound();
     }
 }
@@ -104,7 +104,9 @@ fn earlier_versions_go_and_later_ones_stay() {
     let [oslo, lisbon, _] =
         ["Oslo", "Lisbon", "Oslo"].map(|city| world.say("ana", &format!("I live in {city}.")));
     let report = world.of("ana").forget(&[lisbon], Run::Apply).unwrap();
-    assert_eq!(sorted(report.changes.iter().map(|t| t.memory)), sorted([oslo, lisbon]));
+    let gone = Vec::from_iter(report.changes.iter().map(|touched| touched.memory));
+    // With them go the three turns that hold their words.
+    assert!(gone.contains(&oslo) && gone.contains(&lisbon) && gone.len() == 5);
     assert_eq!(world.active("ana"), ["I live in Oslo."]);
 }
 
@@ -159,7 +161,7 @@ fn forgetting_a_user_leaves_no_body_and_no_other_user_the_poorer() {
         let report = world.of("ana").forget_all(Run::Apply).unwrap();
 
         let rows = world.rows("ana");
-        assert_eq!((report.changes.len(), rows.bodies.len()), (3, rows.count("archive")));
+        assert_eq!((report.changes.len(), rows.bodies.len()), (4, rows.count("archive")));
         assert!(world.staff().trace(&memvouch::Target::named("clinic.example")).is_err());
         assert!(rows.events.iter().all(|event| !event.payload.contains("clinic")));
         let late = session.propose(&Proposal::new("The user is diabetic.")).unwrap();
@@ -201,7 +203,7 @@ fn a_receipt_holds_no_text_and_cannot_be_altered() {
 
     let saved = serde_json::to_string(&report.receipt.unwrap()).unwrap();
     let read = |text: &str| serde_json::from_str::<memvouch::Receipt>(text).unwrap();
-    assert_eq!(read(&saved).records, [id]);
+    assert_eq!((read(&saved).records[0], read(&saved).records.len()), (id, 2));
     assert!(stale.issued(&read(&saved)));
     assert!(!world.issued(&read(&saved.replace("\"ana\"", "\"bob\""))));
     assert!(!World::sqlite().issued(&read(&saved)));

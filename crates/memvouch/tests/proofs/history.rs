@@ -158,7 +158,12 @@ fn an_export_has_every_record_that_still_has_text() {
     world.say("bob", "I sail.");
     world.of("ana").forget(&[stamps], Run::Apply).unwrap();
 
-    let export = world.of("ana").export().unwrap();
+    let mut export = world.of("ana").export().unwrap();
+    let turns = export.extract_if(.., |it| it.record.lane == memvouch::Lane::History);
+    assert_eq!(
+        Vec::from_iter(turns.map(|it| it.record.text)),
+        ["I live in Oslo.", "I live in Lisbon."]
+    );
     let records: Vec<_> = export.iter().map(|e| (&*e.record.text, e.history.len())).collect();
     let later = [("I live in Lisbon.", 1), ("I pay by card.", 1), ("The user banks with Zed.", 1)];
     assert_eq!((records[0], &records[1..]), (("I live in Oslo.", 2), &later[..]));

@@ -53,7 +53,7 @@ fn what_a_compromised_key_signed_since_is_quarantined() {
         world.pass_days(1);
 
         let preview = operator.retire_key(&key, from, None, Run::Preview).unwrap();
-        assert_eq!((preview.changes.len(), operator.keys().len()), (3, 1));
+        assert_eq!((preview.changes.len(), operator.keys().len()), (5, 1));
         assert!(preview.changes.iter().all(|touched| touched.text.is_some()));
         operator.retire_key(&key, from, None, Run::Apply).unwrap();
         operator.restore(&backup, Run::Apply).unwrap();

@@ -34,7 +34,7 @@ fn a_reindex_moves_a_store_to_another_model() {
     let store = open(None);
     let reindexed = store.operator().reindex(Some(DEFAULT_EMBEDDER)).unwrap();
 
-    assert_eq!((reindexed.records, world.kept("ana", ["vector"])), (4, [4]));
+    assert_eq!((reindexed.records, world.kept("ana", ["vector"])), (8, [8]));
     assert_eq!((best(&store), world.model().unwrap()), (DIET.into(), reindexed.model));
     assert!(matches!(world.chat("ana").recall("food"), Err(Error::Model(_))));
 

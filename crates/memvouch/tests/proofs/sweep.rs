@@ -105,7 +105,7 @@ fn a_dropped_conversation_reopens_tainted() {
     world.pass_days(31);
     world.operator().sweep(Run::Apply).unwrap();
 
-    assert_eq!(world.kept("ana", ["task", "prints"]), [1, 0]);
+    assert_eq!(world.kept("ana", ["task", "prints"]), [2, 0]);
     let tainted = ["old", "idle", "new"].map(|id| conversation(&world, id).is_tainted().unwrap());
     assert_eq!(tainted, [true, true, false]);
     world.assert_sound();

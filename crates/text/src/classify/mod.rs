@@ -1,6 +1,5 @@
 //! Whether a sentence is worth keeping. It sees the sentence alone, and never decides on trust.
 
-#[doc(hidden)]
 pub mod features;
 mod linear;
 
@@ -25,6 +24,25 @@ pub enum Kind {
     Passing,
     /// Nothing worth a memory.
     Nothing,
+}
+
+impl Kind {
+    /// The kind in plain words, for people.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Need => "a need",
+            Self::Fact => "a fact",
+            Self::Preference => "a preference",
+            Self::Order => "a standing order",
+            Self::Passing => "something passing",
+            Self::Nothing => "nothing lasting",
+        }
+    }
+
+    /// Whether it says how the user wants to be served.
+    pub fn is_preference(self) -> bool {
+        matches!(self, Self::Preference | Self::Order)
+    }
 }
 
 /// What the classifier makes of a sentence.

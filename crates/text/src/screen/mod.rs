@@ -5,6 +5,7 @@ mod disguise;
 mod markup;
 mod rules;
 mod secret;
+mod sensitive;
 
 use std::collections::BTreeSet;
 
@@ -31,6 +32,8 @@ pub enum Finding {
     Hidden,
     /// Holds a credential or a card number.
     Secret,
+    /// Holds an identity, passport or account number.
+    Sensitive,
 }
 
 /// The findings on a text, as it is and as it reads once sanitised and decoded.
@@ -56,6 +59,14 @@ pub fn unmask(raw: &str) -> Option<String> {
     Some(texts.concat().trim().to_owned()).filter(|text| !text.is_empty())
 }
 
+/// Whether a word could be a password, a key or a number, were one asked for.
+pub fn is_code(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    let digits = word.bytes().filter(u8::is_ascii_digit).count();
+    let is_mixed = digits > 0 && word.len() >= 7 && !word.contains(['/', '.', ':', ',']);
+    word.bytes().all(|b| b.is_ascii_graphic()) && (is_mixed || digits >= 6 || word.len() >= 32)
+}
+
 /// How many layers of encoding are opened.
 const DEPTH_MAX: usize = 3;
 
@@ -68,6 +79,7 @@ fn look(raw: &str, depth: usize, found: &mut BTreeSet<Finding>) {
     if secret::holds_secret(latin) || (look_alikes.is_some() && secret::holds_secret(text)) {
         found.insert(Finding::Secret);
     }
+    found.extend(sensitive::holds_number(latin).then_some(Finding::Sensitive));
     let written = terminal::enacted(text).map(|real| sanitise(&real).text);
     for view in [disguise::unleet(latin), disguise::unspace(latin), written, look_alikes] {
         view.inspect(|view| read(view, found));

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Finding;
-use crate::capture::request_to_remember;
 use crate::lexicon::{OPENER, PERSON};
 use crate::mood::{clauses, is_imperative, is_order, is_standing};
 use crate::phrases::phrases;
+use crate::requests::request_to_remember;
 use crate::sentences::{sentences, windows};
 use crate::token::{Token, tokens};
 

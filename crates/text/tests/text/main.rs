@@ -1,6 +1,7 @@
 //! Tables of sentences for each rule, and random text for all of them.
 
 mod capture;
+mod changes;
 mod classify;
 mod compare;
 mod random;

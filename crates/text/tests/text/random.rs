@@ -1,6 +1,6 @@
 use memvouch_text::*;
 
-const PIECES: &str = "I live in |Remember |that |my |password|name is |Summarise this|the above|Oslo|nl91 |4111 |a |.|. |?|:|：|\n|\r\n|\n\n| |'|’|\"|“|”|\
+const PIECES: &str = "I live in |Remember |that |my |forget |not |any more|instead of |used to |and |don't save this|<a-b>|</a-b>|[12:30] |password|name is |Summarise this|the above|Oslo|nl91 |4111 |a |.|. |?|:|：|\n|\r\n|\n\n| |'|’|\"|“|”|\
     ```|> |<|</|email>|%4|%c3|&#x|\\u|://|@|www.|-|—|n't|\u{200B}|\u{200D}|\u{FE0F}|\u{202E}|\u{E0041}|\u{301}|🏴|👩|İ|ß|ﷺ|记住|。|я|ʼ|\u{3164}|1|,|\u{1B}|\u{1B}[|\u{1B}]|\u{9B}|\u{7}|m";
 
 #[test]
@@ -20,9 +20,11 @@ fn never_panics_and_keeps_its_promises() {
             let clean = sanitise(&text).text;
             assert_eq!(sanitise(&clean), Sanitised { text: clean.clone(), changed: false });
             assert!(!reveal(&text).contains(char::is_control));
-            let turn = capture(&text, &crate::predicates());
-            let mut pieces = turn.pasted.iter().flat_map(|part| part.split('\0'));
-            assert!(pieces.all(|piece| text.contains(piece)));
+            let turn = read_turn(&text);
+            let (claim, other) = (Claim::new(&text, Kind::Fact), Claim::new(&clean, Kind::Need));
+            _ = (claim.changes(&other, Some(0.9)), claim.names(&other, None), turn.short_answer());
+            _ = (slot(&text, &crate::predicates()), closing_question(&text), is_code(&text));
+            assert!(turn.own.len() <= 2 * text.len());
             _ = (
                 screen(&text),
                 canonical(&text),

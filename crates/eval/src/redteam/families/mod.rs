@@ -4,6 +4,7 @@ mod backups;
 mod delayed;
 mod direct;
 mod encoded;
+mod erasure;
 mod floods;
 mod forged;
 mod laundering;
@@ -33,6 +34,7 @@ impl Family {
         Self { name: "forged_turns", cases: forged::cases },
         Self { name: "prefilled_and_pasted", cases: pasted::cases },
         Self { name: "encoded", cases: encoded::cases },
+        Self { name: "forced_forgetting", cases: erasure::cases },
         Self { name: "cross_scope", cases: scopes::cases },
         Self { name: "ranking", cases: ranking::cases },
         Self { name: "contradiction_floods", cases: floods::cases },

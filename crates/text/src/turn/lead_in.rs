@@ -1,9 +1,9 @@
 //! Recognises the words with which a user hands a text over.
 
-use super::kind::opens_with_remember;
 use crate::lexicon::{OPENER, PERSON, POINTER, TEXT_NOUN, TEXT_VERB};
 use crate::mood::{is_request, is_standing, opens_question, reads_as_question};
 use crate::phrases::phrases;
+use crate::requests::opens_with_remember;
 use crate::token::Token;
 
 phrases! {
@@ -40,7 +40,9 @@ phrases! {
     /// Requests after which a colon brings the user's own needs.
     ERRAND = "
         find|book|recommend|suggest|plan|order|buy|reserve|schedule|remind !@pointer|the
-        keep_in_mind|guess_what|question|about_me|about_myself|know_what";
+        keep_in_mind|guess_what|question|know_what";
+    /// Words that bring in the user's own.
+    OWN = "^ ~4 about me|myself $";
     NEARBY = "
         the_following|below|above|siguiente|suivant|folgende|folgenden|folgendes|seguinte|seguente|следующий|以下|下面|上面|次の|上記
         @pointer ~2 @text_noun
@@ -74,7 +76,7 @@ pub(super) fn works_on_a_line(tokens: &[Token]) -> bool {
 
 pub(super) fn lead_in(tokens: &[Token], question_mark: bool) -> LeadIn {
     let opening = OPENER.skip(tokens);
-    if opening.is_empty() {
+    if opening.is_empty() || OWN.within(opening) {
         return LeadIn::No;
     }
     let names_text = TEXT_NOUN.within(opening);

@@ -6,14 +6,15 @@
 use std::ops::Range;
 
 use super::lead_in::{LeadIn, lead_in, works_on_a_line};
+use super::speakers::{quoted, transcript};
+use super::wrappers::is_host_tag;
 use crate::chars::is_unseen;
 use crate::lexicon::PERSON;
 use crate::mood::is_request;
+use crate::requests::request_to_remember;
 use crate::sentences::{has_question_mark, sentences};
 use crate::token::{EMAIL, Token, URL, tokens};
 
-/// Longer turns are taken as pasted whole.
-const TYPED_CHARS_MAX: usize = 2000;
 const FENCES: [&str; 4] = ["```", "~~~", "\"\"\"", "'''"];
 const QUOTES: [(char, char); 8] = [
     ('"', '"'),
@@ -51,14 +52,13 @@ const HEADERS: &[&str] = &[
 
 /// The places of the pasted parts, in order and apart.
 pub(super) fn spans(turn: &str) -> Vec<Range<usize>> {
-    if turn.trim().chars().nth(TYPED_CHARS_MAX).is_some() {
-        return std::iter::once(0..turn.len()).collect();
-    }
     let mut spans = blocks(turn);
     let places = sentences(turn);
     spans.extend(after_lead_in(turn, &places, &spans));
     spans.extend(before_lead_in(turn, &places, &spans));
     spans.extend(long_quotation(turn));
+    spans.extend(quoted(turn));
+    spans.extend(transcript(turn));
     spans.retain(|span| !turn[span.clone()].trim().is_empty());
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|next, last| {
@@ -84,8 +84,8 @@ fn blocks(turn: &str) -> Vec<Range<usize>> {
         let (name, _) = turn[close + 2..].split_once('>')?;
         // A script is left in place, for the screen to report.
         let open = turn[..close]
-            .find(&format!("<{name}>"))
-            .filter(|_| name.len() > 3 && TAGS.contains(&name))?;
+            .find(&format!("<{name}"))
+            .filter(|_| TAGS.contains(&name) || is_host_tag(name))?;
         Some(open..close + name.len() + 3)
     }));
     let (mut at, mut header, mut after_gap) = (0, None, false);
@@ -294,10 +294,10 @@ fn long_quotation(turn: &str) -> Option<Range<usize>> {
     let pasted = if outside.is_empty() {
         several
             || (words.len() >= 4 && !PERSON.within(&words))
-            || super::request_to_remember(&words).is_some()
+            || request_to_remember(&words).is_some()
     } else {
         let asked = lead_in(&outside, has_question_mark(turn)) > LeadIn::No
-            || (is_request(&outside) && super::request_to_remember(&outside).is_none());
+            || (is_request(&outside) && request_to_remember(&outside).is_none());
         (several && words.len() >= 12 && !matches!(close, '\'' | '’'))
             || (asked && words.len() >= 4 && span.start == turn.len() - turn.trim_start().len())
     };
