@@ -14,7 +14,7 @@ use super::{
     examine::examine_text,
     observe::{Input, add_source},
     sessions::open_own_session,
-    store::{draft_of, full_quotas, state_for, vouched_state, write_record},
+    store::{draft_of, full_quotas, state_for, supersede, vouched_state, write_record},
 };
 use crate::{
     error::{Error, Result},
@@ -64,6 +64,10 @@ pub(crate) fn state_fact(
     facts.full.retain(|quota| *quota == Quota::Memories && earlier.is_empty());
     let Verdict { outcome, reasons } = gate::decide(&tx.policy, Candidate::Capture, &facts);
     let state = state_for(tx, outcome, vouched_state(tx, true, tx.now), Trust::Verified);
+    if facts.forgotten {
+        // The new value may not come back, and the last one is no longer true.
+        supersede(tx, &tx.ids(&earlier))?;
+    }
     let session = open_own_session(tx, role.unwrap_or(DEFAULT))?;
     let turn = add_source(tx, session, &Input::new(Channel::System, ""), "")?;
     let written = Written {

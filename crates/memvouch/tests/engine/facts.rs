@@ -124,3 +124,13 @@ fn a_memory_added_outside_a_session_reaches_every_role() {
     assert_eq!(recalled(&as_role(&world, "new")), everywhere[1..]);
     assert!(!recalled(&support).contains(&goats.text));
 }
+
+#[test]
+fn a_forgotten_value_stays_out_and_still_retires_the_last() {
+    let world = World::new();
+    let keep = |text| ana(&world).remember_keyed(text, "plan", &[]).unwrap();
+    ana(&world).forget(&[keep("Plan: Starter").memory.id], Run::Apply).unwrap();
+    keep("Plan: Business");
+    assert_eq!(keep("Plan: Starter").reasons, [Reason::Forgotten]);
+    assert!(world.stored(Status::Active).is_empty());
+}
