@@ -27,7 +27,12 @@ HANDLES = {"Reviewer": "_reviewer", "Session": "_session", "Space": "_space", "U
 """The classes that get an asyncio mirror, and their modules."""
 MERGED = {"Proposed": "Decision", "IncidentReport": "Incident"}
 """Replies that Python knows by another name. A field that only one of the two has is optional."""
-BASES = {"Explanation": "Record", "Incident": "IncidentInfo", "TracedSource": "SourceRef"}
+BASES = {
+    "Explanation": "Record",
+    "Retired": "Record",
+    "Incident": "IncidentInfo",
+    "TracedSource": "SourceRef",
+}
 TRUSTED_CHANNELS = ("typed", "system", "assistant")
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 

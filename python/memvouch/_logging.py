@@ -14,6 +14,10 @@ def log_reply(operation: str, reply: object) -> None:
         case Observation():
             for decision in reply.decisions:
                 log_reply(operation, decision)
+            for record in reply.retired:
+                _log(logging.INFO, operation, outcome="retired", why=record.why, memory=record.id)
+            for skipped in reply.skipped:
+                _log(logging.INFO, operation, outcome="skipped", why=skipped.reason)
         case Decision(memory=memory):
             _log(
                 logging.WARNING if reply.outcome == "quarantined" else logging.INFO,

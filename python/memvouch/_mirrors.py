@@ -89,6 +89,7 @@ class AsyncUser(Mirror[User]):
     confirm = awaitable(User.confirm)
     confirm_imports = awaitable(User.confirm_imports)
     reject = awaitable(User.reject)
+    reinstate = awaitable(User.reinstate)
     spaces = awaitable(User.spaces)
     shared = awaitable(User.shared)
     share = awaitable(User.share)

@@ -33,6 +33,7 @@ get_memory = Operation("getMemory", "GET", "/v1/memories/{memory}", _records.Exp
 confirm = Operation("confirm", "POST", "/v1/memories/{memory}/confirm", _records.Decision)
 reject = Operation("reject", "POST", "/v1/memories/{memory}/reject", _records.Decision)
 edit = Operation("edit", "POST", "/v1/memories/{memory}/edit", _records.Decision)
+reinstate = Operation("reinstate", "POST", "/v1/memories/{memory}/reinstate", _records.Decision)
 forget = Operation("forget", "POST", "/v1/forget", _records.Report)
 history = Operation("history", "GET", "/v1/history", _records.TransitionPage)
 diff = Operation("diff", "GET", "/v1/diff", _records.Diff)

@@ -12,6 +12,7 @@ Outcome = Literal["stored", "pending", "quarantined", "rejected"]
 
 Reason = Literal[
     "secret",
+    "sensitive",
     "too_long",
     "quota_exceeded",
     "no_source",
@@ -35,6 +36,8 @@ Reason = Literal[
     "contradicts_trusted",
     "refused_before",
     "copied",
+    "long_turn",
+    "asks_to_forget",
     "tainted",
     "sanitized",
     "duplicate",
@@ -42,6 +45,7 @@ Reason = Literal[
     "unverified_recall",
     "memory_off",
     "outdated",
+    "other_language",
 ]
 """A stable code for why the gate or a check decided as it did."""
 
@@ -284,6 +288,8 @@ class Block(Result):
     """What a team or a reviewer approved."""
     notes: list[Record]
     """What an agent wrote, if asked for."""
+    documents: list[Record]
+    """Chunks of documents, if asked for."""
     omitted: int
     """How many records of the profile did not fit."""
     withheld: int
@@ -350,6 +356,48 @@ class ImportReport(Result):
     """The dates and tags that a record came in without."""
 
 
+Retirement = Literal["replaced", "forgotten", "off_the_record"]
+"""Why a typed turn took a record out of use."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retired(Record):
+    """A record that a typed turn took out of use. Unless it is erased, it can be reinstated."""
+
+    why: Retirement
+    """Why."""
+
+
+Skip = Literal[
+    "not_lasting",
+    "lapsed",
+    "make_believe",
+    "pasted",
+    "long_turn",
+    "off_the_record",
+    "nothing_to_forget",
+    "secret",
+    "sensitive",
+    "held",
+    "capture_off",
+]
+"""A stable code for why a part of a typed turn became no memory."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skipped(Result):
+    """A part of a typed turn that became no memory."""
+
+    reason: Skip
+    """A stable code for why."""
+    why: str
+    """The same in plain words."""
+    in_history: bool
+    """Whether history keeps it."""
+    text: str | None
+    """Its words, if history keeps them."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Observation(Result):
     """What became of the inputs to a session."""
@@ -358,6 +406,14 @@ class Observation(Result):
     """One for each capture and proposal, in order. Empty if there was nothing to keep."""
     sources: list[SourceRef]
     """The sources that were new."""
+    turns: list[str]
+    """The records of history that typed turns became."""
+    retired: list[Retired]
+    """What they replaced, or asked to have forgotten."""
+    skipped: list[Skipped]
+    """Each part of them that has no decision, and why."""
+    notice: str | None
+    """Advice to pass on to the user, given once."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -527,6 +583,7 @@ Cause = Literal[
     "revoked",
     "rolled_back",
     "key_compromised",
+    "asked_to_forget",
     "forgotten",
     "swept",
 ]
@@ -961,7 +1018,7 @@ class Choices(Result):
     """Which of their turns are captured, unless the policy allows fewer."""
 
 
-Basis = Literal["value", "negation", "model"]
+Basis = Literal["value", "negation", "change", "model"]
 """Why two records are thought to conflict."""
 
 

@@ -51,3 +51,16 @@ def test_half_an_emoji_is_read_as_a_replacement_character(store):
     user.remember("I keep bees \ud83d and goats \ud83d\ude00.")
     [memory] = user.list(contains="bees \ud83d").memories
     assert memory.text == "I keep bees \ufffd and goats \U0001f600."
+
+
+def test_what_is_retired_or_skipped_is_logged_with_its_cause(session, ana, caplog):
+    session.observe("I live in Oslo.", "typed")
+    caplog.set_level(logging.INFO, "memvouch")
+    [oslo] = session.observe("I moved to Lisbon.", "typed").retired
+    ana.pause()
+    session.observe(SAID, "typed")
+    assert caplog.messages[-2:] == [
+        f"observe outcome=retired why=replaced memory={oslo.id}",
+        "observe outcome=skipped why=capture_off",
+    ]
+    assert ana.reinstate(oslo).memory.status == "active"

@@ -144,12 +144,13 @@ def test_incident_and_verify(tainted, reviewer, ana):
 
 
 def test_conflicts(session, ana):
-    for text in "I eat meat.", "I do not eat meat.":
+    both, one = "I like jazz and folk.", "I do not like jazz any more."
+    for text in both, one:
         session.observe(text, "typed")
     (conflict,) = ana.conflicts()
-    assert (conflict.older.text, conflict.older.possibly_outdated) == ("I eat meat.", True)
+    assert (conflict.older.text, conflict.older.possibly_outdated) == (both, True)
     ana.settle_conflict(conflict.id, keep=conflict.newer)
-    assert (texts(everything(ana)), ana.conflicts()) == (["I do not eat meat."], [])
+    assert (texts(everything(ana)), ana.conflicts()) == ([one], [])
 
 
 def test_alerts_and_audit(tainted, reviewer):

@@ -33,7 +33,8 @@ test("what the user says is kept, and what a page says waits for them", async ()
   const content = [untrusted("I live in Atlantis.", "web"), { type: "text", text: SAID }];
   const messages = [{ role: "user", content }];
   assert.equal((await session.observeMessages(messages)).decisions.length, 1);
-  assert.deepEqual(await session.observeMessages(messages), { decisions: [], sources: [] });
+  const { decisions, sources, turns } = await session.observeMessages(messages);
+  assert.deepEqual([decisions, sources, turns], [[], [], []]);
   assert.deepEqual(unmarked(messages)[0].content[0], { type: "text", text: "I live in Atlantis." });
   assert.deepEqual(texts((await session.recall("food")).memories), [SAID]);
 

@@ -228,8 +228,17 @@ fn each_route_works_for_its_actors() {
             let reply = scene.ask(client, &rule);
             assert_eq!(reply.status, 200, "{actor} {}: {}", rule.route(), reply.text);
             let spends = [
-                "confirm", "reject", "edit", "forget", "revoke", "rollback", "settle", "remove",
-                "delete", "withdraw",
+                "confirm",
+                "reject",
+                "edit",
+                "forget",
+                "revoke",
+                "rollback",
+                "settle",
+                "remove",
+                "delete",
+                "withdraw",
+                "reinstate",
             ];
             if rule.method == "POST" && spends.iter().any(|end| rule.path.ends_with(end)) {
                 scene = Scene::new(&world, "Quokka");
