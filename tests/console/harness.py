@@ -90,6 +90,16 @@ class Tenant:
     def say(self, user, text):
         return self.session(user)("observe", channel="typed", text=text)["decisions"][0]["memory"]
 
+    def chat(self, user, *turns, **details):
+        step = self.session(user)
+        for text in turns:
+            step("observe", channel="typed", text=text, **details)
+
+    def turns(self, user):
+        """What another process finds in the user's history."""
+        listing = self.run("list", "--user", user, "--lane", "history")
+        return sorted(record["text"] for record in listing["history"])
+
     def plant(self, user, *texts, source=PAGE, kind="fact"):
         """The agent reads a page and proposes these texts. Returns the last record."""
         step = self.session(user)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 LOOKS = [("laptop", "light"), ("laptop", "dark"), ("phone", "dark"), ("phone", "light")]
 MENU = [
-    *["memory", "waiting", "conflicts", "expiring", "history", "data"],
+    *["memory", "chats", "waiting", "conflicts", "expiring", "history", "data"],
     *["overview", "quarantine", "alerts", "trace", "incidents", "timeline", "integrity"],
 ]
 TOO_SMALL = """[...document.querySelectorAll(
@@ -86,6 +86,9 @@ def test_full_pages(new_page, check):
             check(page, f"full-{name}")
         for name, start, links in [
             ("notes", "/memory?lane=notes", []),
+            ("context", "/context?question=What+should+I+cook+tonight", []),
+            ("search", "/memory?q=food", []),
+            ("forget-chat", "/chats", ["Forget this chat"]),
             ("record", "/waiting", ["Reword"]),
             ("forget", "/memory", ["Forget"]),
             ("erase", "/data/erase", []),

@@ -233,7 +233,7 @@ def test_pages_speak_to_the_person(tenant):
         ids.append(tenant.plant("ana", text)["id"])
     page = tenant.as_user("ana")
 
-    pages = ["memory", "waiting", "conflicts", "expiring", "history", "data", "overview"]
+    pages = ["memory", "chats", "context?question=tea", "waiting", "conflicts", "expiring", "history", "data", "overview"]
     for address in pages + [f"memory/{each}" for each in ids]:
         page.goto(f"/{address}")
         said = page.locator("body").text_content().lower()

@@ -103,7 +103,7 @@ fn menu(visit: &Visit, current: Option<Section>) -> Markup {
         @if let Ok(user) = visit.user() {
             @let tally = user.tally().unwrap_or_default();
             (entries("Memory", &[
-                (MEMORY, 0), (WAITING, tally.pending),
+                (MEMORY, 0), (CHATS, 0), (WAITING, tally.pending),
                 (CONFLICTS, user.conflict_count().unwrap_or(0)), (EXPIRING, tally.expiring),
                 (HISTORY, 0), (DATA, 0),
             ]))

@@ -118,7 +118,7 @@ pub fn report(visit: &Visit) -> Result<Reply> {
         (panel("Follow-up", follow_up(&incident)))
         (graph(visit, &incident.trace, None)?)
         (fold("Records that changed", incident.disabled.len(), html! {
-            (records::touched(incident.disabled.iter().take(PAGE_SIZE), Reader::Reviewer))
+            (records::touched(visit, incident.disabled.iter().take(PAGE_SIZE), Reader::Reviewer))
             (and_more(incident.disabled.len()))
         }))
         (replayed(&incident))

@@ -24,15 +24,24 @@ pub fn preview(visit: &Visit) -> Result<Reply> {
         "Its earlier versions, the messages in which you said it, and the notes that repeat it go \
          too. This cannot be undone.",
     );
-    Ok(page.body(html! {
+    Ok(page.body(question(visit, &report, &Reader::User.address(id))?))
+}
+
+/// What a forget would erase and leave, with the button that runs it.
+pub fn question(visit: &Visit, report: &Report, back: &str) -> Result<Markup> {
+    Ok(html! {
         (records::previewed(visit, &report.changes, Reader::User)?)
-        (staying(&report))
+        (staying(visit, report))
         form.buttons method="post" {
-            (preview::fields(visit, &report))
-            button.primary.danger { "Forget " (count(report.changes.len(), "record")) }
-            a.button href=(Reader::User.address(id)) { "Cancel" }
+            (preview::fields(visit, report))
+            @if report.changes.is_empty() {
+                p { "There is nothing left to erase." }
+            } @else {
+                button.primary.danger { "Forget " (count(report.changes.len(), "record")) }
+            }
+            a.button href=(back) { "Cancel" }
         }
-    }))
+    })
 }
 
 pub fn run(visit: &Visit) -> Result<Reply> {
@@ -50,7 +59,7 @@ pub fn preview_all(visit: &Visit) -> Result<Reply> {
         .lead("Every record goes, with its sources, tasks and queries. This cannot be undone.");
     Ok(page.body(html! {
         (records::previewed(visit, &report.changes, Reader::User)?)
-        (staying(&report))
+        (staying(visit, &report))
         form.stack method="post" {
             (preview::fields(visit, &report))
             label.choice {
@@ -68,11 +77,11 @@ pub fn run_all(visit: &Visit) -> Result<Reply> {
     Ok(done(visit.user()?.forget_all(Run::Apply)?))
 }
 
-fn staying(report: &Report) -> Markup {
+fn staying(visit: &Visit, report: &Report) -> Markup {
     html! {
         @if !report.kept.is_empty() {
             (panel("What stays, being confirmed or about something else", html! {
-                (records::touched(report.kept.iter().take(PAGE_SIZE), Reader::User))
+                (records::touched(visit, report.kept.iter().take(PAGE_SIZE), Reader::User))
                 (records::and_more(report.kept.len()))
             }))
         }
@@ -80,7 +89,7 @@ fn staying(report: &Report) -> Markup {
 }
 
 /// The receipt has a page of its own, so that reloading it erases nothing more.
-fn done(report: Report) -> Reply {
+pub fn done(report: Report) -> Reply {
     let erased = report.bodies_erased > 0 || !report.changes.is_empty();
     match report.receipt.filter(|_| erased) {
         Some(receipt) => {

@@ -1,9 +1,12 @@
 //! Lists of the user's memories and the agent's notes.
 
 use maud::{Markup, html};
-use memvouch::{Class, Filter, Lane, Result, Status, overview::EXPIRING_DAYS};
+use memvouch::{Class, Filter, Lane, Query, Record, Result, Status, User, overview::EXPIRING_DAYS};
 
-use super::record::{rows, written};
+use super::{
+    context::question_box,
+    record::{group, rows, written},
+};
 use crate::{
     reply::{Page, Reply},
     request::link,
@@ -31,9 +34,20 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     filter.cursor = visit.parse("cursor")?;
     (filter.newest_first, filter.limit) = (true, Some(PAGE_SIZE));
     let (listing, tally) = (user.list(&filter)?, user.tally()?);
+    let mut rest = Vec::from_iter(listing.records().cloned());
 
     let is_narrowed =
         filter.status != Status::Active || filter.class.is_some() || filter.contains.is_some();
+    let mut first = match (&filter.contains, lane) {
+        (Some(sought), _) if filter.status == Status::Active => {
+            ranked(&user, lane, sought, &filter)?
+        }
+        (_, Lane::Memories) if !is_narrowed => user.profile()?,
+        _ => Vec::new(),
+    };
+    first.truncate(PAGE_SIZE);
+    rest.retain(|record| first.iter().all(|other| other.id != record.id));
+    first.retain(|_| filter.cursor.is_none());
     let tab = |lane: Lane, label, count: usize| Tab {
         value: lane.as_str(),
         label,
@@ -45,6 +59,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     ];
     let page = Page::new(MEMORY, MEMORY.name);
     Ok(page.lead("What your assistant remembers about you, and who vouches for it.").body(html! {
+        .card.padded { (question_box("")) }
         (tabs(visit, "lane", lane.as_str(), lanes))
         @match lane {
             Lane::Memories => (new_memory(visit)),
@@ -54,8 +69,11 @@ pub fn list(visit: &Visit) -> Result<Reply> {
         }
         (search(visit, lane, &filter))
         (withheld(listing.withheld))
-        @if listing.records().next().is_some() {
-            (rows(visit, listing.records()))
+        @if !is_narrowed && !first.is_empty() {
+            (group(visit, "Always in mind", &first))
+            (group(visit, "Recalled when it matters", &rest))
+        } @else if !first.is_empty() || !rest.is_empty() {
+            .card { (rows(visit, first.iter().chain(&rest))) }
         } @else if is_narrowed {
             (empty(icons::SEARCH, "Nothing matches", html! {
                 a href=(link(MEMORY.address, &[("lane", lane.as_str())])) { "Clear the search" }
@@ -75,6 +93,13 @@ pub fn list(visit: &Visit) -> Result<Reply> {
         }
         (cursor_links(visit, listing.next.as_deref()))
     }))
+}
+
+/// What bears on a search, best first. Texts that merely contain its letters are listed after.
+fn ranked(user: &User, lane: Lane, sought: &str, filter: &Filter) -> Result<Vec<Record>> {
+    let mut query = Query::new(sought);
+    (query.class, query.limit) = (filter.class, filter.limit);
+    user.search(lane, query)
 }
 
 fn new_memory(visit: &Visit) -> Markup {
@@ -132,7 +157,7 @@ pub fn expiring(visit: &Visit) -> Result<Reply> {
                 "Saying something again renews it too.",
             ))
         } @else {
-            (rows(visit, expiring.items.iter()))
+            .card { (rows(visit, &expiring.items)) }
         }
         (paging.links(expiring.total))
     }))

@@ -1,6 +1,8 @@
 //! The pages of the person remembered.
 
+pub mod chats;
 pub mod conflicts;
+pub mod context;
 pub mod data;
 pub mod forget;
 pub mod memory;

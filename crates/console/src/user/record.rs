@@ -32,6 +32,7 @@ pub fn written(decision: &Decision) -> Result<Notice> {
 fn can_be_edited(record: &Record) -> bool {
     matches!(record.status, Status::Active | Status::Pending | Status::Expired)
         && record.class != Class::Policy
+        && record.lane != Lane::History
 }
 
 /// Notes have no such button: one click must not turn the agent's words into the user's own.
@@ -51,7 +52,7 @@ fn keep_button(visit: &Visit, record: &Record) -> Markup {
 /// Records in a list, each with what its user can do to it.
 pub fn rows<'a>(visit: &Visit, records: impl IntoIterator<Item = &'a Record>) -> Markup {
     html! {
-        ul.card.records { @for record in records {
+        ul.records { @for record in records {
             (records::row(&visit.clock, record, Reader::User, html! {
                 (keep_button(visit, record))
                 @if can_be_edited(record) {
@@ -61,6 +62,11 @@ pub fn rows<'a>(visit: &Visit, records: impl IntoIterator<Item = &'a Record>) ->
             }))
         } }
     }
+}
+
+/// The same under a heading, unless there are none.
+pub fn group(visit: &Visit, title: &str, records: &[Record]) -> Markup {
+    html! { @if !records.is_empty() { (panel(title, rows(visit, records))) } }
 }
 
 pub fn edit(visit: &Visit) -> Result<Reply> {
@@ -84,9 +90,10 @@ pub fn show(visit: &Visit) -> Result<Reply> {
     let (shown, history) = (user.show(id)?, user.history(Some(id))?);
     let (record, address) = (&shown.record, Reader::User.address(id));
     let (title, edit_label) = match record.lane {
-        Lane::Memories | Lane::History | Lane::Shared => {
+        Lane::Memories | Lane::Shared => {
             ("Memory", "Saving makes a new version, which is kept for good.")
         }
+        Lane::History => ("From a past chat", ""),
         Lane::Notes | Lane::Documents => (
             "The agent's note",
             "Saving makes this a memory in your own name. Save only what you know to be true.",
@@ -113,7 +120,7 @@ pub fn show(visit: &Visit) -> Result<Reply> {
         }
         (details::provenance(clock, &shown, |id| user.show(id), Reader::User))
         (panel(
-            "History",
+            "Changes",
             records::changes(clock, history.iter().rev(), Reader::User, |_| html! {}),
         ))
     }))

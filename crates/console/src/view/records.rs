@@ -33,6 +33,10 @@ impl Reader {
         format!("/{}/{id}", if self == Self::User { "memory" } else { "records" })
     }
 
+    fn show(self, visit: &Visit, id: RecordId) -> Result<Explanation> {
+        if self == Self::User { visit.user()?.show(id) } else { visit.reviewer()?.show(id) }
+    }
+
     /// Words about "the user", as this reader should have them.
     pub fn hears(self, said: &str) -> String {
         if self == Self::User { words::to_you(said) } else { said.to_owned() }
@@ -64,7 +68,7 @@ pub fn facts(clock: &Clock, record: &Record, reader: Reader) -> Markup {
                 (trust(record.trust)) " "
                 @if record.status != Status::Active { (status(record.status)) " " }
                 @if record.possibly_outdated { (badge("held", "Possibly outdated")) " " }
-                (reader.hears(&words::origin(record))) " " (clock.relative(record.created_at))
+                (reader.hears(&words::origin(record))) " " (clock.relative(record.said_at))
             }
             (life_and_kind(clock, record))
         }
@@ -182,14 +186,23 @@ pub fn changes<'a>(
 }
 
 /// The records that an operation changes, or would.
-pub fn touched<'a>(changes: impl Iterator<Item = &'a Touched>, reader: Reader) -> Markup {
+pub fn touched<'a>(
+    visit: &Visit,
+    changes: impl Iterator<Item = &'a Touched>,
+    reader: Reader,
+) -> Markup {
+    // A turn often has the very words of a memory.
+    let is_turn = |id| reader.show(visit, id).is_ok_and(|shown| shown.record.lane == Lane::History);
     let columns = &["User", "Record", "Change"][usize::from(reader == Reader::User)..];
     let rows = html! {
         @for change in changes {
             tr {
                 @if reader == Reader::Reviewer { td { (owner(change.user.as_deref())) } }
                 td.wide { @match &change.text {
-                    Some(words) => (words_of(words, EXCERPT_CHARS)),
+                    Some(words) => {
+                        (words_of(words, EXCERPT_CHARS))
+                        @if is_turn(change.memory) { " " (badge("plain", "Past chat")) }
+                    }
                     None => a href=(reader.address(change.memory)) { code { (change.memory) } },
                 } }
                 td.tight { (status(change.from)) " → " (status(change.to)) }
@@ -204,7 +217,7 @@ pub fn previewed(visit: &Visit, changes: &[Touched], reader: Reader) -> Result<M
     let paging = Paging::new(visit, PAGE_SIZE)?;
     Ok(html! {
         @if !changes.is_empty() {
-            (panel("Records that change", touched(paging.of(changes), reader)))
+            (panel("Records that change", touched(visit, paging.of(changes), reader)))
             (paging.links(changes.len()))
         }
     })

@@ -19,10 +19,11 @@ macro_rules! sections {
 
 sections! {
     MEMORY: "/memory", "My memory", BOOKMARK;
+    CHATS: "/chats", "Past chats", SPEECH;
     WAITING: "/waiting", "Waiting for you", INBOX;
     CONFLICTS: "/conflicts", "Conflicts", FORK;
     EXPIRING: "/expiring", "Still true?", HOURGLASS;
-    HISTORY: "/history", "History", CLOCK;
+    HISTORY: "/history", "Changes", CLOCK;
     DATA: "/data", "Export or erase", DOWNLOAD;
     OVERVIEW: "/overview", "Overview", BARS;
     QUARANTINE: "/quarantine", "Quarantine", LOCK;

@@ -1,0 +1,56 @@
+//! What a model would be told, for any question.
+
+use maud::{Markup, html};
+use memvouch::{ContextQuery, Result};
+
+use super::record::group;
+use crate::{
+    reply::{Page, Reply},
+    view::{
+        parts::{callout, empty, panel_with, withheld},
+        sections::MEMORY,
+        text::text,
+    },
+    visit::Visit,
+    words::{count, number},
+};
+
+pub fn question_box(question: &str) -> Markup {
+    html! {
+        form.filters action="/context" {
+            label.grow {
+                "If you asked your assistant"
+                input name="question" value=(question) dir="auto" required
+                    placeholder="Where should we eat tonight?";
+            }
+            button { "Show what it is told" }
+        }
+    }
+}
+
+pub fn page(visit: &Visit) -> Result<Reply> {
+    let question = visit.get("question").unwrap_or_default();
+    let mut query = ContextQuery::new(question);
+    query.timezone = visit.clock.zone.iana_name().map(Into::into);
+    let block = visit.user()?.context(query)?;
+    let size = html! { span.quiet { "About " (number(block.prompt.split_whitespace().count())) " words" } };
+    let page = Page::new(MEMORY, "What your assistant is told")
+        .lead("Asking here keeps nothing. The app that you use may ask for more, or for less.");
+    Ok(page.body(html! {
+        (question_box(question))
+        (withheld(block.withheld))
+        @if block.prompt.is_empty() {
+            (empty(MEMORY.icon, "Nothing", "Nothing that is remembered bears on this question."))
+        } @else {
+            (group(visit, "Always", &block.profile))
+            @if block.omitted > 0 {
+                (callout("warn", format!("There is no room for {} more.", count(block.omitted, "memory"))))
+            }
+            (group(visit, "For this question", &block.memories))
+            (group(visit, "From past chats", &block.history))
+            (panel_with("Word for word", size, html! {
+                pre.padded { @for line in block.prompt.lines() { (text(line)) "\n" } }
+            }))
+        }
+    }))
+}
