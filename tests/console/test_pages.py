@@ -71,6 +71,7 @@ def test_empty_pages(tmp_path, new_page, check, server):
             ("as-of", "/timeline/user"),
             ("rollback", "/timeline/rollback?at=now"),
             ("no-trace", "/trace?target=nothing.example"),
+            ("forgotten", "/forgotten"),
             ("error", "/memory/mem_0123456789abcdef"),
             ("sign-in", f"{server[1]}/sign-in"),
         ]:
@@ -91,6 +92,7 @@ def test_full_pages(new_page, check):
             ("forget-chat", "/chats", ["Forget this chat"]),
             ("record", "/waiting", ["Reword"]),
             ("forget", "/memory", ["Forget"]),
+            ("recently-forgotten", "/memory", ["Recently forgotten"]),
             ("erase", "/data/erase", []),
             ("sources", "/overview", ["See all"]),
             ("graph", "/trace", ["Trace"]),

@@ -131,17 +131,17 @@ def test_a_rollback_is_previewed_from_the_timeline_and_run(tenant):
     press(page, "Added since 1")
     expect(page.locator(".words")).to_have_text(["I live in Oslo."])
     press(page, "Preview a rollback to then")
-    expect(page.locator("tbody tr")).to_have_count(2)
+    expect(page.locator("tbody tr")).to_have_count(3)  # two memories and a turn
     assert tenant.texts("ana") == ["I live in Oslo."]
-    press(page, "Roll back 2 records")
+    press(page, "Roll back 3 records")
 
-    expect_notice(page, "Rolled back 2")
+    expect_notice(page, "Rolled back 3")
     assert tenant.texts("ana") == ["I live in Lisbon."]
     assert tenant.texts("ben") == ["I like green tea."]
 
     press(page, "Undo")
-    press(page, "Roll back 2 records")
-    expect_notice(page, "Rolled back 2")
+    press(page, "Roll back 3 records")
+    expect_notice(page, "Rolled back 3")
     assert tenant.texts("ana") == ["I live in Oslo."]
 
 
@@ -157,9 +157,9 @@ def test_every_user_is_rolled_back_to_a_snapshot(tenant):
 
     page.get_by_role("combobox", name="To").fill("known good")
     press(page, "Preview")
-    press(page, "Roll back 2 records")
+    press(page, "Roll back 4 records")
 
-    expect_notice(page, "Rolled back 2")
+    expect_notice(page, "Rolled back 4")
     assert (tenant.texts("ana"), tenant.texts("ben")) == (["I live in Lisbon."], [])
 
 

@@ -64,7 +64,7 @@ def test_a_rollback_counts_as_brought_back_only_what_comes_back(tenant):
 
     page.goto("/timeline/rollback?user=ana&at=lima")
 
-    expect(figure(page, "Brought back")).to_have_text("1")
+    expect(figure(page, "Brought back")).to_have_text("2")  # Lima, and its turn
     expect(figure(page, "Taken out")).to_have_text("1")
 
 

@@ -6,7 +6,13 @@ use memvouch::Bearer;
 use crate::{
     assets,
     reply::{Notice, Page},
-    view::{icons, parts::callout, sections::*, text::id},
+    view::{
+        icons,
+        parts::callout,
+        records::{EXCERPT_CHARS, restore_button},
+        sections::*,
+        text::{id, words_of},
+    },
     visit::Visit,
 };
 
@@ -60,12 +66,7 @@ pub fn page(visit: &Visit, page: &Page, notice: Option<&Notice>) -> Markup {
                     }
                 }
                 main #content tabindex="-1" {
-                    @if let Some(notice) = notice {
-                        .notice.warn[notice.is_warning].good[!notice.is_warning] role="status" {
-                            p { (notice.message) }
-                            @if let Some(undo) = &notice.undo { a.button.small href=(undo) { "Undo" } }
-                        }
-                    }
+                    @if let Some(notice) = notice { (tell(visit, notice)) }
                     .heading {
                         div {
                             @if let Some(section) = above {
@@ -81,6 +82,22 @@ pub fn page(visit: &Visit, page: &Page, notice: Option<&Notice>) -> Markup {
             }
         },
     )
+}
+
+fn tell(visit: &Visit, notice: &Notice) -> Markup {
+    let replaced = notice.replaced.iter().filter_map(|id| visit.user().ok()?.show(*id).ok());
+    html! {
+        .notice.warn[notice.is_warning].good[!notice.is_warning] role="status" {
+            p { (notice.message) }
+            @if let Some(undo) = &notice.undo { a.button.small href=(undo) { "Undo" } }
+            @for old in replaced {
+                .spread {
+                    p { "It replaces " q { (words_of(&old.record.text, EXCERPT_CHARS)) } }
+                    (restore_button(visit, &old.record, "Undo"))
+                }
+            }
+        }
+    }
 }
 
 fn menu(visit: &Visit, current: Option<Section>) -> Markup {

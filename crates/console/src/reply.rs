@@ -2,7 +2,7 @@
 
 use axum::http::StatusCode;
 use maud::Markup;
-use memvouch::Error;
+use memvouch::{Error, RecordId};
 use url::form_urlencoded;
 
 use crate::{request::is_own, view::sections::Section, words::sentence};
@@ -59,6 +59,8 @@ pub struct Notice {
     pub message: String,
     /// The page on which it can be undone.
     pub undo: Option<String>,
+    /// The user's records that it took out of use.
+    pub replaced: Vec<RecordId>,
 }
 
 impl Notice {
@@ -86,14 +88,21 @@ impl Notice {
         let kind = if self.is_warning { "warning" } else { "done" };
         let mut cookie = form_urlencoded::Serializer::new(String::new());
         cookie.append_pair(kind, &self.message);
+        cookie.extend_pairs(self.replaced.iter().map(|id| ("replaced", id.to_string())));
         cookie.extend_pairs(self.undo.iter().map(|address| ("undo", address))).finish()
     }
 
     pub fn from_cookie(cookie: &str) -> Option<Self> {
         let mut fields = form_urlencoded::parse(cookie.as_bytes()).into_owned();
         let (kind, message) = fields.next()?;
-        let undo = fields.next().map(|(_, address)| address).filter(|address| is_own(address));
-        Some(Self { is_warning: kind == "warning", message, undo })
+        let mut notice = Self { is_warning: kind == "warning", message, ..Self::default() };
+        for (name, value) in fields {
+            match name.as_str() {
+                "undo" => notice.undo = is_own(&value).then_some(value),
+                _ => notice.replaced.extend(value.parse::<RecordId>()),
+            }
+        }
+        Some(notice)
     }
 }
 

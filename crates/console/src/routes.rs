@@ -37,6 +37,8 @@ pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
         .route("/memory/{id}", show(record::show).merge(act(record::edit)))
         .route("/memory/{id}/keep", act(record::keep))
         .route("/memory/{id}/forget", previewed(forget::preview, forget::run))
+        .route("/memory/{id}/restore", act(record::restore))
+        .route("/forgotten", show(forget::recent))
         .route("/context", show(context::page))
         .route("/chats", show(chats::list))
         .route("/chats/forget", previewed(chats::preview, chats::forget))

@@ -125,6 +125,7 @@ pub fn cause(cause: Cause) -> String {
     match cause {
         Cause::Renewed => "Said again".into(),
         Cause::Declined => "Turned down".into(),
+        Cause::AskedToForget => "Asked to forget".into(),
         Cause::Swept => "Erased with age".into(),
         _ => label(cause.as_str()),
     }

@@ -1,7 +1,9 @@
 //! Quarantined records by source, to release or reject.
 
 use maud::{Markup, html};
-use memvouch::{Audience, Explanation, Outcome, Record, RecordId, Result, overview::Group};
+use memvouch::{
+    Audience, Explanation, Outcome, Record, RecordId, Result, Reviewer, overview::Group,
+};
 
 use super::integrity::damaged;
 use crate::{
@@ -9,6 +11,7 @@ use crate::{
     reply::{Notice, Page, Reply},
     request::link,
     view::{
+        details::related,
         held::Queue,
         parts::{button, empty},
         records::{self, Reader},
@@ -58,7 +61,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
                 // The page comes back with the focus on the next record.
                 @let next = ids.iter().skip_while(|id| **id != item.record.id).nth(1);
                 @let anchor = next.map(|next| format!("#{next}")).unwrap_or_default();
-                (row(visit, item, &format!("{}{anchor}", visit.address())))
+                (row(visit, &reviewer, item, &format!("{}{anchor}", visit.address())))
             } }
         }
     };
@@ -68,7 +71,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     Ok(page.tools(keys).body(html! { (left_out) (queue.render(Reader::Reviewer, tools, rows)) }))
 }
 
-fn row(visit: &Visit, shown: &Explanation, back: &str) -> Markup {
+fn row(visit: &Visit, reviewer: &Reviewer, shown: &Explanation, back: &str) -> Markup {
     let record = &shown.record;
     html! {
         li.record id=(record.id) tabindex="-1" data-item {
@@ -87,6 +90,10 @@ fn row(visit: &Visit, shown: &Explanation, back: &str) -> Markup {
                             li { (shown.why.last().map_or("", String::as_str)) }
                         }
                     } }
+                    @if !shown.contradicts.is_empty() {
+                        dt.stressed { "Contradicts" }
+                        dd { (related(&shown.contradicts, |id| reviewer.show(id), Reader::Reviewer)) }
+                    }
                     @if shown.path.is_derived() {
                         dt { "The agent had read" } dd { (records::had_read(shown)) }
                     }

@@ -49,6 +49,7 @@ fn pair(visit: &Visit, conflict: &Conflict) -> Markup {
     let title = match conflict.basis {
         Basis::Value => "Two values for one thing",
         Basis::Negation => "One denies the other",
+        Basis::Change => "This may have changed",
         _ => "These seem to disagree",
     };
     let sides = html! {

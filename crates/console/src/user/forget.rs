@@ -8,14 +8,45 @@ use crate::{
     preview,
     reply::{Notice, Page, Reply},
     view::{
-        paging::PAGE_SIZE,
-        parts::panel,
+        paging::{PAGE_SIZE, Paging},
+        parts::{empty, panel},
         records::{self, Reader},
         sections::{DATA, MEMORY},
     },
     visit::Visit,
     words::count,
 };
+
+/// What the user asked in a chat to have forgotten, while they can still have it back.
+pub fn recent(visit: &Visit) -> Result<Reply> {
+    let paging = Paging::new(visit, PAGE_SIZE)?;
+    let spared = visit.user()?.restorable(&paging.window())?;
+    let page = Page::new(MEMORY, "Recently forgotten")
+        .lead("You asked your assistant to forget these. They are out of use, and soon erased.");
+    Ok(page.body(html! {
+        @if spared.items.is_empty() {
+            (empty(MEMORY.icon, "Nothing to restore", "What has been erased cannot come back."))
+        } @else {
+            ul.card.records { @for record in &spared.items {
+                li.record {
+                    .about {
+                        (records::quote(record))
+                        @if let Some(end) = record.expires_at {
+                            p.facts { "Erased " (visit.clock.relative(end)) }
+                        }
+                    }
+                    .buttons {
+                        (records::restore_button(visit, record, "Restore"))
+                        a.button.small.danger href={ (Reader::User.address(record.id)) "/forget" } {
+                            "Erase now"
+                        }
+                    }
+                }
+            } }
+        }
+        (paging.links(spared.total))
+    }))
+}
 
 pub fn preview(visit: &Visit) -> Result<Reply> {
     let id = visit.id()?;

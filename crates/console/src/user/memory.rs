@@ -17,11 +17,12 @@ use crate::{
         sections::{EXPIRING, MEMORY},
     },
     visit::Visit,
-    words::{self, label},
+    words::{self, label, number},
 };
 
 pub fn remember(visit: &Visit) -> Result<Reply> {
-    Ok(written(&visit.user()?.remember(&visit.typed())?)?.at(MEMORY.address))
+    let user = visit.user()?;
+    Ok(written(&user, &user.remember(&visit.typed())?, None)?.at(MEMORY.address))
 }
 
 pub fn list(visit: &Visit) -> Result<Reply> {
@@ -57,7 +58,10 @@ pub fn list(visit: &Visit) -> Result<Reply> {
         tab(Lane::Memories, "Memories", tally.memories),
         tab(Lane::Notes, "The agent's notes", tally.notes),
     ];
-    let page = Page::new(MEMORY, MEMORY.name);
+    let forgotten = user.restorable(&(0..0))?.total;
+    let page = Page::new(MEMORY, MEMORY.name).tools(html! { @if forgotten > 0 {
+        a.button href="/forgotten" { "Recently forgotten " span.count { (number(forgotten)) } }
+    } });
     Ok(page.lead("What your assistant remembers about you, and who vouches for it.").body(html! {
         .card.padded { (question_box("")) }
         (tabs(visit, "lane", lane.as_str(), lanes))

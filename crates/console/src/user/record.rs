@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 use memvouch::{
-    Class, Decision, Error, Lane, Outcome, Record, Result, Status, overview::UNSAID_DAYS,
+    Cause, Class, Decision, Error, Explanation, Lane, Outcome, Reason, Record, RecordId, Result,
+    Status, User, overview::UNSAID_DAYS,
 };
 
 use super::waiting;
@@ -18,11 +19,29 @@ use crate::{
     words::{because, to_you},
 };
 
+/// How many replaced records a notice quotes. The new record's page has them all.
+const REPLACED_MAX: usize = 3;
+
+/// What the user's own write took out of use, besides the record that they were correcting.
+fn replaced(user: &User, new: &Record, corrected: Option<RecordId>) -> Vec<RecordId> {
+    let others = new.replaces.iter().rev().filter(|id| Some(**id) != corrected);
+    let shown = others.filter_map(|id| user.show(*id).ok());
+    let gone = shown.filter(|old| can_be_restored(old) && old.record.text != new.text);
+    gone.map(|old| old.record.id).take(REPLACED_MAX).collect()
+}
+
 /// What to say about the user's own write. A refusal is an error, which hands the text back.
-pub fn written(decision: &Decision) -> Result<Notice> {
+pub fn written(user: &User, decision: &Decision, corrected: Option<RecordId>) -> Result<Notice> {
     let why = to_you(&because(&decision.reasons));
     Ok(match decision.outcome {
-        Outcome::Stored => Notice::done("Saved, and kept for good."),
+        // What a repeated memory replaces, it replaced long ago.
+        Outcome::Stored if decision.reasons.contains(&Reason::Duplicate) => {
+            Notice::done("That was remembered already, and is kept for good.")
+        }
+        Outcome::Stored => Notice {
+            replaced: replaced(user, &decision.memory, corrected),
+            ..Notice::done("Saved, and kept for good.")
+        },
         Outcome::Pending => Notice::warning(format!("That waits for you to confirm it: {why}.")),
         Outcome::Quarantined => Notice::warning(format!("That waits for a reviewer: {why}.")),
         Outcome::Rejected => return Err(Error::Invalid(format!("not saved: {why}"))),
@@ -33,6 +52,16 @@ fn can_be_edited(record: &Record) -> bool {
     matches!(record.status, Status::Active | Status::Pending | Status::Expired)
         && record.class != Class::Policy
         && record.lane != Lane::History
+        && !waiting::asks_to_forget(record)
+}
+
+fn can_be_restored(shown: &Explanation) -> bool {
+    let was_in_use = shown.history.iter().any(|step| step.status == Status::Active);
+    was_in_use
+        && match (shown.record.status, shown.history.last().map(|step| step.cause)) {
+            (Status::Superseded, _) => shown.record.lane == Lane::Memories,
+            (status, cause) => status == Status::Disabled && cause == Some(Cause::AskedToForget),
+        }
 }
 
 /// Notes have no such button: one click must not turn the agent's words into the user's own.
@@ -70,19 +99,33 @@ pub fn group(visit: &Visit, title: &str, records: &[Record]) -> Markup {
 }
 
 pub fn edit(visit: &Visit) -> Result<Reply> {
-    let decision = match visit.user()?.edit(visit.id()?, &visit.typed()) {
+    let (user, id) = (visit.user()?, visit.id()?);
+    let decision = match user.edit(id, &visit.typed()) {
         Err(Error::Conflict(_)) => {
             let cause = "what you were correcting has been replaced or forgotten meanwhile";
             return Err(Error::Conflict(cause.into()));
         }
         decision => decision?,
     };
-    Ok(written(&decision)?.at(Reader::User.address(decision.memory.id)))
+    Ok(written(&user, &decision, Some(id))?.at(Reader::User.address(decision.memory.id)))
 }
 
 pub fn keep(visit: &Visit) -> Result<Reply> {
     let (user, id) = (visit.user()?, visit.id()?);
-    Ok(written(&user.edit(id, &user.show(id)?.record.text)?)?.at(visit.back()))
+    let decision = user.edit(id, &user.show(id)?.record.text)?;
+    Ok(written(&user, &decision, Some(id))?.at(visit.back()))
+}
+
+pub fn restore(visit: &Visit) -> Result<Reply> {
+    let (user, id) = (visit.user()?, visit.id()?);
+    let before = user.show(id)?.record.replaces;
+    let mut back = match user.reinstate(id) {
+        Err(Error::Conflict(_)) => return Ok(Notice::stale().at(visit.back())),
+        decision => decision?.memory,
+    };
+    back.replaces.retain(|other| !before.contains(other));
+    let replaced = replaced(&user, &back, None);
+    Ok(Notice { replaced, ..Notice::done("That is back in use.") }.at(visit.back()))
 }
 
 pub fn show(visit: &Visit) -> Result<Reply> {
@@ -99,7 +142,11 @@ pub fn show(visit: &Visit) -> Result<Reply> {
             "Saving makes this a memory in your own name. Save only what you know to be true.",
         ),
     };
-    let buttons = html! { (keep_button(visit, record)) (records::forget_button(record)) };
+    let buttons = html! {
+        @if can_be_restored(&shown) { (records::restore_button(visit, record, "Restore")) }
+        (keep_button(visit, record))
+        (records::forget_button(record))
+    };
     Ok(Page::new(MEMORY, title).body(html! {
         (details::summary(clock, &shown, Reader::User, buttons))
         @if record.status == Status::Pending {

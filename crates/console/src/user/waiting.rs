@@ -65,6 +65,10 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     }))
 }
 
+pub fn asks_to_forget(record: &Record) -> bool {
+    record.reasons.contains(&Reason::AsksToForget)
+}
+
 fn held_because(record: &Record) -> String {
     sentence(&to_you(&because(&record.reasons)))
 }
@@ -76,7 +80,7 @@ fn choices(visit: &Visit, user: &User, group: &Group) -> Markup {
         ul.records { @for shown in shown {
             @let record = &shown.record;
             li.record id=(record.id) {
-                @if group.records.items.len() > 1 {
+                @if group.records.items.len() > 1 && !asks_to_forget(record) {
                     label.choice {
                         input type="checkbox" name="shown" value=(as_shown(record)) form=(form)
                             autocomplete="off" aria-labelledby={ (record.id) "-text" };
@@ -91,7 +95,11 @@ fn choices(visit: &Visit, user: &User, group: &Group) -> Markup {
                 }
                 .buttons {
                     (buttons(visit, record))
-                    a.button.small href={ (Reader::User.address(record.id)) "#edit" } { "Reword" }
+                    @if !asks_to_forget(record) {
+                        a.button.small href={ (Reader::User.address(record.id)) "#edit" } {
+                            "Reword"
+                        }
+                    }
                 }
             }
         } }
@@ -113,15 +121,21 @@ fn as_shown(record: &Record) -> String {
 pub fn buttons(visit: &Visit, record: &Record) -> Markup {
     let confirm = link("/waiting/confirm", &[("shown", &as_shown(record))]);
     let dismiss = link("/waiting/dismiss", &[("id", &record.id.to_string())]);
-    html! {
-        (button(visit, &confirm, "small", "Confirm")) (button(visit, &dismiss, "small", "Dismiss"))
-    }
+    let (class, yes) =
+        if asks_to_forget(record) { ("small danger", "Yes, forget") } else { ("small", "Confirm") };
+    html! { (button(visit, &confirm, class, yes)) (button(visit, &dismiss, "small", "Dismiss")) }
 }
 
 /// All that confirming would do, and what led to the record.
 pub fn terms(user: &User, shown: &Explanation) -> Markup {
     let record = &shown.record;
     let others = |ids: &[_]| related(ids, |id| user.show(id), Reader::User);
+    if asks_to_forget(record) {
+        return html! { dl.terms {
+            dt.stressed { "Would forget" } dd { (others(&record.replaces)) }
+            dt { "If confirmed" } dd { "Out of use at once, and erased after a week" }
+        } };
+    }
     let mut contradicts = shown.contradicts.clone();
     contradicts.retain(|id| !record.replaces.contains(id));
     html! {
@@ -163,15 +177,19 @@ pub fn confirm(visit: &Visit) -> Result<Reply> {
         confirmation.digest = Some(digest.parse().map_err(Error::Invalid)?);
         Ok(confirmation)
     });
-    let (mut confirmed, mut changed) = (0, 0);
+    let (mut confirmed, mut changed, mut forgot) = (0, 0, false);
     for confirmation in confirmations.collect::<Result<Vec<_>>>()? {
         match user.confirm(&confirmation) {
             Err(Error::Conflict(_)) => changed += 1,
-            decision => decision.map(|_| confirmed += 1)?,
+            decision => {
+                forgot |= decision?.reasons.contains(&Reason::AsksToForget);
+                confirmed += 1;
+            }
         }
     }
     let notice = match (confirmed, changed) {
         (0, 0) => Notice::warning("Nothing was ticked."),
+        (1, 0) if forgot => Notice::done("Forgotten.").undone_at("/forgotten".into()),
         (_, 0) => Notice::done(format!("Confirmed {}.", count(confirmed, "memory"))),
         _ => Notice::warning(format!(
             "Confirmed {confirmed}. Left {changed} that had changed meanwhile: look again."

@@ -8,7 +8,7 @@ use memvouch::{
 
 use super::{
     paging::{PAGE_SIZE, Paging},
-    parts::{badge, panel, table},
+    parts::{badge, button, panel, table},
     text::{name, owner, text, words_of},
 };
 
@@ -117,6 +117,10 @@ pub fn forget_button(record: &Record) -> Markup {
             a.button.small.danger href={ (address) "/forget" } { "Forget" }
         }
     }
+}
+
+pub fn restore_button(visit: &Visit, record: &Record, label: &str) -> Markup {
+    button(visit, &format!("/memory/{}/restore", record.id), "small", label)
 }
 
 pub fn origin(origin: &Upstream, reader: Reader) -> Markup {

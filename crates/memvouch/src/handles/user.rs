@@ -27,7 +27,7 @@ use crate::{
         activity::{Writes, writes_in},
         held::{Groups, Held, Members, Queue},
         page::Page,
-        tally::{Tally, expiring, latest_changes, newest_page, tally_of},
+        tally::{Tally, expiring, latest_changes, newest_page, restorable, tally_of},
     },
     reach::spaces_of,
     read::{
@@ -350,6 +350,11 @@ impl User {
     /// The memories that are about to expire or have gone a year unsaid, the longest due first.
     pub fn expiring(&self, window: &Range<usize>) -> Result<Page<Record>> {
         self.read(|tx| expiring(tx, self.role(), window))
+    }
+
+    /// What they asked in a chat to have forgotten, and can still [`User::reinstate`].
+    pub fn restorable(&self, window: &Range<usize>) -> Result<Page<Record>> {
+        self.read(|tx| restorable(tx, self.role(), window))
     }
 
     /// Part of [`User::history`], newest first.

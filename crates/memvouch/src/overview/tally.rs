@@ -5,6 +5,7 @@ use std::{cmp::Reverse, ops::Range};
 use jiff::Timestamp;
 use memvouch_core::{
     Class, Lane, Status, days_after,
+    event::Cause,
     ledger::{Entry, RecordAt},
 };
 use memvouch_journal::Log;
@@ -117,4 +118,27 @@ pub(crate) fn newest_page(
 ) -> Result<Page<Record>> {
     records.reverse();
     Ok(Page { items: views(tx, within(&records, window), None)?, total: records.len() })
+}
+
+/// What the user asked in a chat to have forgotten and can still have back, newest first. A turn
+/// comes back with its memories, so it is listed only if it has none here.
+pub(crate) fn restorable(
+    tx: &mut Tx,
+    role: Option<&str>,
+    window: &Range<usize>,
+) -> Result<Page<Record>> {
+    let is_spared = |entry: &Entry| {
+        entry.last().cause == Cause::AskedToForget
+            && entry.activation().is_some()
+            && entry.goes_at().is_some_and(|end| end > tx.now)
+    };
+    let goes_with_another = |entry: &Entry| {
+        let mut said = entry.turns.iter().flat_map(|turn| &tx[*turn].captures).map(|it| &tx[*it]);
+        entry.lane() == Lane::History && said.any(|it| it.lane() != Lane::History && is_spared(it))
+    };
+    let spared = tx.records.rows().rev().filter(|(record, entry)| {
+        is_spared(entry) && !goes_with_another(entry) && tx.is_in_role(*record, role)
+    });
+    let spared = Vec::from_iter(spared.map(|(record, _)| record));
+    Ok(Page { items: views(tx, within(&spared, window), None)?, total: spared.len() })
 }
