@@ -13,7 +13,7 @@ MENU = [
     *["overview", "quarantine", "alerts", "trace", "incidents", "timeline", "integrity"],
 ]
 TOO_SMALL = """[...document.querySelectorAll(
-    "button, .button, select, summary, input:not([type=checkbox]), label.choice, .tabs a"
+    "button, .button, select, summary, input:not(.choice > *), label.choice, .tabs a"
 )].filter(control => control.checkVisibility())
   .filter(control => Math.min(control.offsetWidth, control.offsetHeight) < 44)
   .map(control => control.outerHTML)"""

@@ -1,6 +1,6 @@
 //! The engine's vocabulary in plain words.
 
-use memvouch::{Cause, Channel, Class, Outcome, Reason, Record, Status, Trust};
+use memvouch::{Cause, Channel, Class, Outcome, Reason, Record, Status, Trust, Voucher};
 
 /// A number with its thousands set apart.
 pub fn number(n: usize) -> String {
@@ -83,6 +83,10 @@ pub fn origin(record: &Record) -> String {
             "Set by the operator".into()
         }
         _ if record.user.is_none() => "Approved for everyone".into(),
+        _ if record.vouched_by == Some(Voucher::Import) => "Imported".into(),
+        _ if record.vouched_by == Some(Voucher::Host) && record.channel != Channel::Tool => {
+            "Given by the app".into()
+        }
         (Trust::Verified, Channel::Typed) => "The user asked to keep it".into(),
         (_, Channel::Typed) => "The user typed it".into(),
         (Trust::Verified, _) if record.class == Class::VerifiedFact => "From a trusted tool".into(),

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use maud::{Markup, html};
 use memvouch::{Error, Record, Report, Result, Run, TurnFilter, TurnQuery};
 
-use super::forget;
+use super::{choices::reminder, forget};
 use crate::{
     reply::{Page, Reply},
     request::link,
@@ -41,7 +41,8 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     let mut wanted = TurnQuery::default();
     (wanted.filter, wanted.limit) = (chosen(visit)?, Some(PAGE_SIZE));
     (wanted.query, wanted.cursor) = (visit.parse("q")?, visit.parse("cursor")?);
-    let found = visit.user()?.turns(&wanted)?;
+    let user = visit.user()?;
+    let found = user.turns(&wanted)?;
     let is_chosen = wanted.filter != TurnFilter::default();
     let tools = html! { @if wanted.query.is_none() && !found.turns.is_empty() {
         a.button.danger href=(with_choice(visit, "/chats/forget")) {
@@ -53,6 +54,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
          are not kept.",
     );
     Ok(page.body(html! {
+        (reminder(visit, user.choices()?))
         (search(visit))
         @if is_chosen || wanted.query.is_some() {
             p { a href=(CHATS.address) { "Show every chat" } }

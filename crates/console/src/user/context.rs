@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use memvouch::{ContextQuery, Result};
 
-use super::record::group;
+use super::{choices::reminder, record::group};
 use crate::{
     reply::{Page, Reply},
     view::{
@@ -32,11 +32,13 @@ pub fn page(visit: &Visit) -> Result<Reply> {
     let question = visit.get("question").unwrap_or_default();
     let mut query = ContextQuery::new(question);
     query.timezone = visit.clock.zone.iana_name().map(Into::into);
-    let block = visit.user()?.context(query)?;
+    let user = visit.user()?;
+    let block = user.context(query)?;
     let size = html! { span.quiet { "About " (number(block.prompt.split_whitespace().count())) " words" } };
     let page = Page::new(MEMORY, "What your assistant is told")
         .lead("Asking here keeps nothing. The app that you use may ask for more, or for less.");
     Ok(page.body(html! {
+        (reminder(visit, user.choices()?))
         (question_box(question))
         (withheld(block.withheld))
         @if block.prompt.is_empty() {

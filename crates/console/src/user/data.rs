@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maud::html;
 use memvouch::Result;
 
-use super::receipts;
+use super::{choices, receipts};
 use crate::{
     reply::{Page, Reply},
     view::{
@@ -37,9 +37,10 @@ pub fn history(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn page(visit: &Visit) -> Result<Reply> {
-    let tally = visit.user()?.tally()?;
-    let page =
-        Page::new(DATA, DATA.name).lead("It is your memory: take a copy, or have it all erased.");
+    let user = visit.user()?;
+    let tally = user.tally()?;
+    let page = Page::new(DATA, DATA.name)
+        .lead("It is your memory: limit it, pause it, copy it or erase it.");
     Ok(page.body(html! {
         (figures(&[
             ("Memories", tally.memories),
@@ -47,6 +48,7 @@ pub fn page(visit: &Visit) -> Result<Reply> {
             ("Waiting for you", tally.pending),
             ("With a reviewer", tally.quarantined),
         ]))
+        (choices::panels(visit, user.choices()?))
         .columns {
             (panel("Export", html! { .padded.stack {
                 p {

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use memvouch::{Class, Filter, Lane, Query, Record, Result, Status, User, overview::EXPIRING_DAYS};
 
 use super::{
+    choices::reminder,
     context::question_box,
     record::{group, rows, written},
 };
@@ -63,6 +64,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
         a.button href="/forgotten" { "Recently forgotten " span.count { (number(forgotten)) } }
     } });
     Ok(page.lead("What your assistant remembers about you, and who vouches for it.").body(html! {
+        (reminder(visit, user.choices()?))
         .card.padded { (question_box("")) }
         (tabs(visit, "lane", lane.as_str(), lanes))
         @match lane {

@@ -1,6 +1,7 @@
 //! The pages of the person remembered.
 
 pub mod chats;
+pub mod choices;
 pub mod conflicts;
 pub mod context;
 pub mod data;

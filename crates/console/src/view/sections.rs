@@ -24,7 +24,7 @@ sections! {
     CONFLICTS: "/conflicts", "Conflicts", FORK;
     EXPIRING: "/expiring", "Still true?", HOURGLASS;
     HISTORY: "/history", "Changes", CLOCK;
-    DATA: "/data", "Export or erase", DOWNLOAD;
+    DATA: "/data", "Your choices", DOWNLOAD;
     OVERVIEW: "/overview", "Overview", BARS;
     QUARANTINE: "/quarantine", "Quarantine", LOCK;
     ALERTS: "/alerts", "Alerts", BELL;
