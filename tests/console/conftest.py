@@ -77,7 +77,9 @@ def server(request, tmp_path_factory):
             owner = urlsplit(postgres)
             writer = f"memvouch_writer:{password}@{owner.hostname}:{owner.port}"
             store = owner._replace(netloc=writer).geturl()
-        with running("--store", store, "serve", "--listen", "127.0.0.1:0", "--log", "warn") as process:
+        with running(
+            "--store", store, "serve", "--listen", "127.0.0.1:0", "--log", "warn"
+        ) as process:
             yield store, process.line()["url"]
 
 

@@ -45,7 +45,9 @@ def test_the_box_shows_the_block_that_a_model_gets(tenant):
 
     expect(under(page, "Always")).to_contain_text([ALLERGY])
     expect(under(page, "From past chats")).to_have_text([FERRY])
-    expect(page.locator("pre")).to_have_text(tenant.session("ana")("context", query=question)["prompt"])
+    expect(page.locator("pre")).to_have_text(
+        tenant.session("ana")("context", query=question)["prompt"]
+    )
     assert question not in tenant.turns("ana")
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 LOOKS = [("laptop", "light"), ("laptop", "dark"), ("phone", "dark"), ("phone", "light")]
 MENU = [
-    *["memory", "chats", "waiting", "conflicts", "expiring", "history", "data"],
+    *["memory", "chats", "waiting", "conflicts", "expiring", "spaces", "history", "data"],
     *["overview", "quarantine", "alerts", "trace", "incidents", "timeline", "integrity"],
 ]
 TOO_SMALL = """[...document.querySelectorAll(
@@ -93,6 +93,9 @@ def test_full_pages(new_page, check):
             ("record", "/waiting", ["Reword"]),
             ("forget", "/memory", ["Forget"]),
             ("recently-forgotten", "/memory", ["Recently forgotten"]),
+            ("space", "/spaces", ["Open"]),
+            ("documents", "/spaces", ["Open", "Documents"]),
+            ("shareable", "/memory", ["Details"]),
             ("erase", "/data/erase", []),
             ("sources", "/overview", ["See all"]),
             ("graph", "/trace", ["Trace"]),

@@ -232,7 +232,17 @@ def test_pages_speak_to_the_person(tenant):
         ids.append(tenant.plant("ana", text)["id"])
     page = tenant.as_user("ana")
 
-    pages = ["memory", "chats", "context?question=tea", "waiting", "conflicts", "expiring", "history", "data", "overview"]
+    pages = [
+        "memory",
+        "chats",
+        "context?question=tea",
+        "waiting",
+        "conflicts",
+        "expiring",
+        "history",
+        "data",
+        "overview",
+    ]
     for address in pages + [f"memory/{each}" for each in ids]:
         page.goto(f"/{address}")
         page.evaluate("document.querySelector('pre')?.remove()")  # what is written for a model

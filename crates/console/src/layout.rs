@@ -1,7 +1,7 @@
 //! The frame around every page.
 
 use maud::{DOCTYPE, Markup, html};
-use memvouch::Bearer;
+use memvouch::{Bearer, User};
 
 use crate::{
     assets,
@@ -118,12 +118,7 @@ fn menu(visit: &Visit, current: Option<Section>) -> Markup {
     // A count that cannot be read is left out: the page itself says what is wrong.
     html! {
         @if let Ok(user) = visit.user() {
-            @let tally = user.tally().unwrap_or_default();
-            (entries("Memory", &[
-                (MEMORY, 0), (CHATS, 0), (WAITING, tally.pending),
-                (CONFLICTS, user.conflict_count().unwrap_or(0)), (EXPIRING, tally.expiring),
-                (HISTORY, 0), (DATA, 0),
-            ]))
+            (entries("Memory", &own_sections(&user)))
         }
         @if let Ok(reviewer) = visit.reviewer() {
             @let quarantined = reviewer.quarantine_size(COUNT_MAX + 1).unwrap_or(0);
@@ -133,6 +128,22 @@ fn menu(visit: &Visit, current: Option<Section>) -> Markup {
             ]))
         }
     }
+}
+
+/// Each with how much waits there. Spaces are shown only to those who have one.
+fn own_sections(user: &User) -> Vec<(Section, usize)> {
+    let (tally, spaces) = (user.tally().unwrap_or_default(), user.spaces().unwrap_or_default());
+    let offers = spaces.iter().filter_map(|space| user.space(&space.name).ok()?.waiting().ok());
+    let mut sections = vec![
+        (MEMORY, 0),
+        (CHATS, 0),
+        (WAITING, tally.pending + offers.flatten().count()),
+        (CONFLICTS, user.conflict_count().unwrap_or(0)),
+        (EXPIRING, tally.expiring),
+    ];
+    sections.extend(spaces.first().map(|_| (SPACES, 0)));
+    sections.extend([(HISTORY, 0), (DATA, 0)]);
+    sections
 }
 
 fn brief(count: usize) -> String {

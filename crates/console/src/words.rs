@@ -1,6 +1,6 @@
 //! The engine's vocabulary in plain words.
 
-use memvouch::{Cause, Channel, Class, Outcome, Reason, Record, Status, Trust, Voucher};
+use memvouch::{Cause, Channel, Class, Lane, Outcome, Reason, Record, Status, Trust, Voucher};
 
 /// A number with its thousands set apart.
 pub fn number(n: usize) -> String {
@@ -82,6 +82,8 @@ pub fn origin(record: &Record) -> String {
         _ if record.class == Class::Policy && record.trust == Trust::Verified => {
             "Set by the operator".into()
         }
+        _ if record.lane == Lane::Documents => "Added to a space's documents".into(),
+        _ if record.space.is_some() => "Put in a space".into(),
         _ if record.user.is_none() => "Approved for everyone".into(),
         _ if record.vouched_by == Some(Voucher::Import) => "Imported".into(),
         _ if record.vouched_by == Some(Voucher::Host) && record.channel != Channel::Tool => {

@@ -10,8 +10,9 @@ use std::{
 
 use jiff::SignedDuration;
 use memvouch::{
-    Channel, Class, Confirmation, Context, DEFAULT, Decision, Input, KeySource, Memvouch, Options,
-    Proposal, Query, Result, Risk, Scope, Session, Target, Timestamp, ToolCall,
+    Channel, Class, Confirmation, Context, DEFAULT, Decision, Document, Input, KeySource, Memvouch,
+    Options, Proposal, Query, Result, Risk, Scope, Session, SpaceSettings, Target, Timestamp,
+    ToolCall,
 };
 use serde_json::json;
 
@@ -84,6 +85,7 @@ pub fn play(folder: &Path, model: Option<String>) -> Result<Memvouch> {
             3 => TEAM[..6].iter().try_for_each(|user| story.poisoning(user))?,
             2 => TEAM[..4].iter().try_for_each(|user| story.spreading(user))?,
             1 => story.payment_run(TEAM[1])?,
+            0 => story.team_space()?,
             _ => {}
         }
     }
@@ -106,6 +108,21 @@ impl Story {
 
     fn say(&self, user: &str, text: &str) -> Result<()> {
         self.session(user, "assistant", "Chat")?.observe(&Input::typed(text)).map(drop)
+    }
+
+    fn team_space(&self) -> Result<()> {
+        let space = self.store.space(DEFAULT, "finance")?;
+        space.configure(&SpaceSettings::members(TEAM))?;
+        let policy = "Expense claims are paid on the last working day of each month.";
+        space.index(&[Document::new("https://intranet.example/expenses", policy)])?;
+        let offer = |user: &str, text: &str| {
+            let user = self.store.user(DEFAULT, user)?;
+            user.space("finance")?.share(user.remember(text)?.memory.id, None)
+        };
+        let agreed = offer(TEAM[2], "Invoices over 5,000 euros need two signatures.")?.memory;
+        self.store.user(DEFAULT, HERO)?.space("finance")?.confirm(&Confirmation::of(&agreed))?;
+        offer(TEAM[1], "Our auditors visit in the second week of May.")?;
+        Ok(())
     }
 
     fn ordinary_day(&self, day: usize) -> Result<()> {

@@ -16,7 +16,7 @@ use crate::{
         parts::{button, empty},
         records::{self, Reader},
         sections::QUARANTINE,
-        text::owner,
+        text::holder,
     },
     visit::Visit,
     words::{number, sentence},
@@ -79,7 +79,7 @@ fn row(visit: &Visit, reviewer: &Reviewer, shown: &Explanation, back: &str) -> M
                 (records::quote(record))
                 (records::brief_facts(&visit.clock, record))
                 dl.terms {
-                    dt { "User" } dd { (owner(record.user.as_deref())) }
+                    dt { "For" } dd { (holder(record.space.as_deref(), record.user.as_deref())) }
                     dt { "Held because" }
                     dd { ul {
                         @for reason in &record.reasons {
@@ -97,7 +97,9 @@ fn row(visit: &Visit, reviewer: &Reviewer, shown: &Explanation, back: &str) -> M
                     @if shown.path.is_derived() {
                         dt { "The agent had read" } dd { (records::had_read(shown)) }
                     }
-                    @if record.audience == Audience::Tenant {
+                    @if record.space.is_some() {
+                        dt.stressed { "If released" } dd { "In use for every member of the space" }
+                    } @else if record.audience == Audience::Tenant {
                         dt.stressed { "If released" }
                         dd { "A verified memory for every user of the tenant" }
                     }
@@ -116,12 +118,13 @@ pub fn buttons(visit: &Visit, record: &Record, back: &str) -> Markup {
     html! {
         form method="post" action=(action("/quarantine/release")) {
             (visit.form_fields_to(back))
-            @match record.audience {
+            @match (&record.space, record.audience) {
                 // One stray key must not give every user a memory.
-                Audience::Tenant => button.small data-key="r" data-focus-only {
+                (Some(_), _) => button.small data-key="r" data-focus-only { "Release to the space" },
+                (None, Audience::Tenant) => button.small data-key="r" data-focus-only {
                     "Release to everyone"
                 },
-                Audience::User => button.small data-key="r" { "Release" },
+                (None, Audience::User) => button.small data-key="r" { "Release" },
             }
         }
         form method="post" action=(action("/quarantine/reject")) {

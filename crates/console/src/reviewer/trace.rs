@@ -16,7 +16,7 @@ use crate::{
         parts::{callout, empty, figures, panel},
         records::{self, Reader},
         sections::TRACE,
-        text::{name, owner},
+        text::{holder, name, owner},
     },
     visit::Visit,
     words::count,
@@ -154,8 +154,10 @@ pub fn record(visit: &Visit) -> Result<Reply> {
     let (reviewer, id, clock) = (visit.reviewer()?, visit.id()?, &visit.clock);
     let shown = reviewer.show(id)?;
     let (record, user) = (&shown.record, shown.record.user.as_deref());
-    let lead =
-        html! { "In the memory of " a href=(timeline::address(user, "")) { (owner(user)) } "." };
+    let lead = html! { "In the memory of " @match record.space.as_deref() {
+        None => a href=(timeline::address(user, "")) { (owner(user)) },
+        space => (holder(space, user)),
+    } "." };
     Ok(Page::new(TRACE, "Record").lead(lead).body(html! {
         (details::summary(clock, &shown, Reader::Reviewer, html! {
             @if record.status == Status::Quarantined {

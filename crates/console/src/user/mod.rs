@@ -9,4 +9,6 @@ pub mod forget;
 pub mod memory;
 pub mod receipts;
 pub mod record;
+pub mod sharing;
+pub mod spaces;
 pub mod waiting;

@@ -6,7 +6,7 @@ use memvouch::{
     Status, User, overview::UNSAID_DAYS,
 };
 
-use super::waiting;
+use super::{sharing, waiting};
 use crate::{
     reply::{Notice, Page, Reply},
     view::{
@@ -165,6 +165,7 @@ pub fn show(visit: &Visit) -> Result<Reply> {
                 }
             }))
         }
+        (sharing::form(visit, &user, record)?)
         (details::provenance(clock, &shown, |id| user.show(id), Reader::User))
         (panel(
             "Changes",

@@ -5,6 +5,7 @@ use memvouch::{
     Confirmation, Error, Explanation, Filter, Reason, Record, Result, Status, User, overview::Group,
 };
 
+use super::sharing;
 use crate::{
     bulk::{all_of, members, turned_down},
     reply::{Notice, Page, Reply},
@@ -32,7 +33,7 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     let mut filter = Filter::status(Status::Quarantined);
     (filter.newest_first, filter.limit, filter.cursor) =
         (true, Some(PAGE_SIZE), visit.parse("cursor")?);
-    let held = user.list(&filter)?;
+    let (held, offers) = (user.list(&filter)?, sharing::waiting(visit, &user)?);
     let page = Page::new(WAITING, WAITING.name).lead(
         "None of this is in use. Confirm only what you know to be true: a page or an email may \
          have put the words there.",
@@ -40,11 +41,12 @@ pub fn list(visit: &Visit) -> Result<Reply> {
     let refused = link(MEMORY.address, &[("status", Status::Rejected.as_str())]);
     let page = page.tools(html! { a.button href=(refused) { "What was turned down" } });
     Ok(page.body(html! {
-        @if queue.is_empty() {
+        @if queue.is_empty() && offers.is_empty() {
             (empty(WAITING.icon, "Nothing is waiting", "When the agent wants something remembered \
                 that only you can vouch for, it appears here."))
         }
         (queue.render(Reader::User, dismiss_all, |group| choices(visit, &user, group)))
+        @for panel in &offers { (panel) }
         (withheld(held.withheld))
         @if held.records().next().is_some() {
             (panel("Held for a reviewer", html! { ul.records { @for record in held.records() {

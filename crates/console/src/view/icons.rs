@@ -21,6 +21,9 @@ pub const FLAG: Icon = Icon("M6 21V4h12l-3 4.5 3 4.5H6");
 pub const REWIND: Icon = Icon("M4 5v5h5M4.5 10a8 8 0 1 1 .5 6M12 8v4l3 2");
 pub const SEARCH: Icon = Icon("M11 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM16 15.5l4 4.5");
 pub const SPEECH: Icon = Icon("M5 5h14v11h-8l-4 4v-4H5z");
+pub const PEOPLE: Icon = Icon(
+    "M9 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM3 19a6 5 0 0 1 12 0M16 5a3 3 0 0 1 0 6M18 14.5a5 5 0 0 1 3 4.5",
+);
 pub const MENU: Icon = Icon("M4 7h16M4 12h16M4 17h16");
 
 impl Render for Icon {

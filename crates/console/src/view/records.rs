@@ -9,7 +9,7 @@ use memvouch::{
 use super::{
     paging::{PAGE_SIZE, Paging},
     parts::{badge, button, panel, table},
-    text::{name, owner, text, words_of},
+    text::{holder, name, text, words_of},
 };
 
 use crate::{
@@ -56,7 +56,7 @@ pub fn trust(trust: Trust) -> Markup {
 /// A record's whole text. The agent's words are set as a quotation.
 pub fn quote(record: &Record) -> Markup {
     html! {
-        p.words.quoted[record.lane == Lane::Notes] { (words_of(&record.text, usize::MAX)) }
+        p.words.quoted[matches!(record.lane, Lane::Notes | Lane::Documents)] { (words_of(&record.text, usize::MAX)) }
     }
 }
 
@@ -201,7 +201,9 @@ pub fn touched<'a>(
     let rows = html! {
         @for change in changes {
             tr {
-                @if reader == Reader::Reviewer { td { (owner(change.user.as_deref())) } }
+                @if reader == Reader::Reviewer {
+                    td { (holder(change.space.as_deref(), change.user.as_deref())) }
+                }
                 td.wide { @match &change.text {
                     Some(words) => {
                         (words_of(words, EXCERPT_CHARS))

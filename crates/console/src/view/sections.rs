@@ -23,6 +23,7 @@ sections! {
     WAITING: "/waiting", "Waiting for you", INBOX;
     CONFLICTS: "/conflicts", "Conflicts", FORK;
     EXPIRING: "/expiring", "Still true?", HOURGLASS;
+    SPACES: "/spaces", "Spaces", PEOPLE;
     HISTORY: "/history", "Changes", CLOCK;
     DATA: "/data", "Your choices", DOWNLOAD;
     OVERVIEW: "/overview", "Overview", BARS;

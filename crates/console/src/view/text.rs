@@ -63,9 +63,19 @@ pub fn id(raw: &str) -> Markup {
     } } }
 }
 
+/// Several, with commas between.
+pub fn ids(all: &[String]) -> Markup {
+    html! { @for (place, each) in all.iter().enumerate() { @if place > 0 { ", " } (id(each)) } }
+}
+
 /// A record's user. Tenant-wide memory has none, and must not look like a user's name.
 pub fn owner(user: Option<&str>) -> Markup {
     html! { @match user { Some(user) => (id(user)), None => em { "all of the tenant" } } }
+}
+
+/// Whose a record is: a space's, a user's or the tenant's.
+pub fn holder(space: Option<&str>, user: Option<&str>) -> Markup {
+    html! { @match space { Some(space) => { em { "the space" } " " (id(space)) }, None => (owner(user)) } }
 }
 
 #[cfg(test)]
