@@ -35,8 +35,9 @@ def test_only_requests_are_remembered_once_that_is_chosen(tenant):
 
     expect_notice(page, "Saved")
     expect(page.get_by_label("Only what I ask")).to_be_checked()
-    tenant.chat("ana", BEES, f"Remember that {CITY}")
-    assert (tenant.texts("ana"), tenant.turns("ana")) == ([CITY], [])
+    request = f"Remember that {CITY}"
+    tenant.chat("ana", BEES, request)
+    assert (tenant.texts("ana"), tenant.turns("ana")) == ([request], [])
 
 
 def test_an_added_memory_reaches_an_agent_with_a_role_of_its_own(tenant):

@@ -42,7 +42,7 @@ pub fn page(visit: &Visit) -> Result<Reply> {
         (question_box(question))
         (withheld(block.withheld))
         @if block.prompt.is_empty() {
-            (empty(MEMORY.icon, "Nothing", "Nothing that is remembered bears on this question."))
+            (empty(MEMORY.icon, "Nothing", "It would answer without knowing anything about you."))
         } @else {
             (group(visit, "Always", &block.profile))
             @if block.omitted > 0 {

@@ -168,7 +168,11 @@ impl User {
     /// Shows the user what [`crate::Session::context`] would tell a model.
     pub fn context(&self, query: impl Into<ContextQuery>) -> Result<Block> {
         let query = query.into();
-        self.search_in(|tx| assemble(&self.engine, tx, Reader::person(tx, self.role()), &query))
+        self.search_in(|tx| {
+            let mut reader = Reader::person(tx, self.role());
+            reader.sees_user = !choices(tx).paused;
+            assemble(&self.engine, tx, reader, &query)
+        })
     }
 
     /// Lists or searches what the user typed in past chats.
