@@ -26,7 +26,7 @@ pub enum Command {
     Diff(history::Diff),
     /// Put a user's or a tenant's memory back as it was
     Rollback(revoke::Rollback),
-    /// Erase records or a whole user for good, and print a signed receipt
+    /// Erase records or a whole user for good, and print a receipt that the key can check
     Forget(forget::Forget),
     /// Disable a source, session or record, and all that came of it
     Revoke(revoke::Revoke),
