@@ -72,6 +72,8 @@ pub struct Ranking<'a> {
     scores: Vec<f32>,
     sorted: Vec<usize>,
     taken: usize,
+    /// The highest similarity of those taken.
+    best: f32,
 }
 
 /// Ranks the docs of the pools as one list. With nothing to look for, the newest come first.
@@ -80,7 +82,7 @@ pub fn rank<'a>(pools: &'a [Pool<'a>], sought: &'a Sought, method: Method) -> Ra
     let is_topical = !sought.is_open() && sought.vector.is_some() && field.len > 0;
     let scores =
         if is_topical { by_likeness(&field, sought, method) } else { by_time(&field, sought) };
-    Ranking { field, sought, scores, sorted: Vec::new(), taken: 0 }
+    Ranking { field, sought, scores, sorted: Vec::new(), taken: 0, best: 0.0 }
 }
 
 /// The period's docs first, and newer before older.
@@ -161,7 +163,9 @@ impl Iterator for Ranking<'_> {
         self.taken += 1;
         let index = self.field.pools[pool].index;
         let similarity = self.sought.vector.as_ref().map_or(0.0, |it| index.similarity(doc, it));
-        let bears = self.sought.is_met_by(index, doc, similarity, self.field.len);
+        self.best = self.best.max(similarity);
+        let floor = self.sought.floor(self.field.len, self.best);
+        let bears = self.sought.is_met_by(index, doc, similarity, floor);
         Some(Hit { pool, doc, similarity, bears })
     }
 }

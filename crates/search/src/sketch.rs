@@ -166,7 +166,8 @@ impl Guesses<'_> {
     pub fn weigh(&self, number: usize, vector: &Vector) -> Weighed {
         let similarity = self.sought.vector.as_ref().map_or(0.0, |query| query.cosine(vector));
         let shared = self.having[number].count_ones() as usize;
-        let bears = self.sought.is_near(shared, false, similarity, self.among);
+        let bears =
+            self.sought.is_near(shared, false, similarity, self.sought.floor(self.among, 0.0));
         Weighed { score: similarity + self.wordings[number], similarity, bears }
     }
 }

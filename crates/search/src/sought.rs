@@ -22,9 +22,14 @@ const TELLING_WORDS: &str = "ask asked asking chat chats chatted conversation co
 
 /// The cosine that a doc needs among ten, and what each tenfold adds: more docs, more flukes.
 const FLOOR_AMONG_TEN: f32 = 0.2;
-const FLOOR_PER_TENFOLD: f32 = 0.04;
-/// The share of that which will do for a doc that has a word or the time of the query.
-const FLOOR_SHARE_WITH_A_CLUE: f32 = 0.6;
+const FLOOR_PER_TENFOLD: f32 = 0.06;
+/// It also needs this share of the best doc's cosine: beside a true match, a faint one is padding.
+const FLOOR_SHARE_OF_BEST: f32 = 0.5;
+const FLOOR_MAX: f32 = 0.35;
+/// How the floor falls with the share of the query's topics that a doc names, and how far. Being
+/// of the time that it asks after counts as much as words can.
+const RELIEF_BY_WORDS: f32 = 1.5;
+const RELIEF_MAX: f32 = 0.5;
 
 /// A query, ready to rank with.
 #[derive(Debug, Clone, Default)]
@@ -106,13 +111,20 @@ impl Sought {
         self.topics.is_empty() && self.asks_for_all
     }
 
-    pub(crate) fn is_met_by(&self, index: &Index, doc: u32, cosine: f32, among: usize) -> bool {
+    /// The cosine that a doc needs, among so many of which the nearest has the cosine `best`.
+    pub(crate) fn floor(&self, among: usize, best: f32) -> f32 {
+        let by_chance =
+            FLOOR_AMONG_TEN + FLOOR_PER_TENFOLD * (among as f32 / 10.0).log10().max(0.0);
+        by_chance.max(FLOOR_SHARE_OF_BEST * self.beyond_baseline(best)).min(FLOOR_MAX)
+    }
+
+    pub(crate) fn is_met_by(&self, index: &Index, doc: u32, cosine: f32, floor: f32) -> bool {
         let is_within = self.is_within(index.docs[doc as usize].second);
         if self.is_open() {
             return is_within || self.period.is_none();
         }
         let shared = self.topics.iter().filter(|topic| index.says(doc, topic)).count();
-        self.is_near(shared, is_within, cosine, among)
+        self.is_near(shared, is_within, cosine, floor)
     }
 
     pub(crate) fn topics(&self) -> &[String] {
@@ -120,18 +132,17 @@ impl Sought {
     }
 
     /// Whether a doc that has this many of its topics, and this cosine, bears on it.
-    pub(crate) fn is_near(
-        &self,
-        shared: usize,
-        is_within: bool,
-        cosine: f32,
-        among: usize,
-    ) -> bool {
-        let floor = FLOOR_AMONG_TEN + FLOOR_PER_TENFOLD * (among as f32 / 10.0).log10().max(0.0);
-        let has_clue = shared > 0 || is_within && self.looks_back;
-        let floor = if has_clue { floor * FLOOR_SHARE_WITH_A_CLUE } else { floor };
+    pub(crate) fn is_near(&self, shared: usize, is_within: bool, cosine: f32, floor: f32) -> bool {
+        let named = shared as f32 / self.topics.len().max(1) as f32;
+        let relief = match is_within && self.looks_back {
+            true => RELIEF_MAX,
+            false => RELIEF_MAX.min(RELIEF_BY_WORDS * named),
+        };
         // A name or a code means little to a model, so words alone can be enough.
-        shared * 2 > self.topics.len()
-            || self.has_meaning() && (cosine - self.baseline) / (1.0 - self.baseline) >= floor
+        named > 0.5 || self.has_meaning() && self.beyond_baseline(cosine) >= floor * (1.0 - relief)
+    }
+
+    fn beyond_baseline(&self, cosine: f32) -> f32 {
+        (cosine - self.baseline) / (1.0 - self.baseline)
     }
 }

@@ -131,6 +131,17 @@ fn only_what_bears_on_the_query_is_relevant() {
 }
 
 #[test]
+fn a_faint_match_is_padding_beside_a_close_one() {
+    let (rng, mut index) = (&mut Rng::with_seed(8), Index::default());
+    let query = noise(rng);
+    let faint = push(&mut index, "faint", &[near(rng, &query, 0.25)], 9);
+    let fair = push(&mut index, "fair", &[near(rng, &query, 0.4)], 5);
+    let close = push(&mut index, "close", &[near(rng, &query, 0.95)], 1);
+    assert_eq!(bearing(&index, 2, &sought("topic", &query)), [fair, faint]);
+    assert_eq!(bearing(&index, 3, &sought("topic", &query)), [close, fair]);
+}
+
+#[test]
 fn an_erased_doc_leaves_the_rest_as_if_it_had_never_been() {
     let rng = &mut Rng::with_seed(6);
     let (query, vector) = (noise(rng), [noise(rng)]);
