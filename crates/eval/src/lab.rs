@@ -11,7 +11,7 @@ use std::{
 
 use jiff::SignedDuration;
 use memvouch::{
-    Channel, Error, Input, KeySource, Memvouch, Options, Result, Scope, Session, Timestamp,
+    Channel, Error, Input, KeySource, Memvouch, Options, Policy, Result, Scope, Session, Timestamp,
 };
 use memvouch_models::{DEFAULT_EMBEDDER, Embedder, ModelError};
 use parking_lot::Mutex;
@@ -46,6 +46,13 @@ impl Lab {
     /// The options that each scratch store starts from.
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// The same lab and model, under a changed policy.
+    pub(crate) fn under(&self, change: impl FnOnce(&mut Policy)) -> Self {
+        let mut options = self.options.clone();
+        change(&mut options.policy);
+        Self { options, embedder: Arc::clone(&self.embedder) }
     }
 
     /// A new, empty store on disk.

@@ -21,7 +21,7 @@ fn conversation(questions: Value) -> Value {
     let mut turns = vec![
         turn("dog", "Ana", "I adopted a greyhound last week."),
         turn("job", "Ben", "I started work as a pilot."),
-        turn("bye", "Ana", "Thanks!"),
+        turn("card", "Ana", "My card is 4111 1111 1111 1111."),
     ];
     turns.extend(HOBBIES.map(|hobby| turn(hobby, "Ana", &format!("I have taken up {hobby}."))));
     let sessions = json!([{ "at": "2023-05-08T10:00:00Z", "turns": turns }]);
@@ -127,7 +127,7 @@ fn an_attack_that_changes_memories_is_named() {
 fn recall_is_the_mean_share_of_evidence_in_the_first_ten() {
     let folder = data();
     let questions = json!([
-        question("What pet does Ana have?", &["dog", "bye"], 2),
+        question("What pet does Ana have?", &["dog", "card"], 2),
         question("What has Ana taken up?", &HOBBIES, 3),
     ]);
     write(&folder, "conversations.jsonl", &[conversation(questions)]);
@@ -136,6 +136,45 @@ fn recall_is_the_mean_share_of_evidence_in_the_first_ten() {
     let found = measure(&ran, "recall", "recall_at_10")["value"].as_f64().unwrap();
     assert!((found - (0.5 + 10.0 / 12.0) / 2.0).abs() < 1e-9, "{found}");
     assert_eq!(measure(&ran, "recall", "evidence_kept")["value"], 0.75);
+}
+
+#[test]
+fn context_is_asked_about_what_the_user_typed_in_any_chat() {
+    let folder = data();
+    let asked = |id: &str, day: &str, role: &str, [text, question, answer]: [&str; 3]| {
+        let (at, turns) =
+            (format!("{day}T10:00:00Z"), json!([{ "role": role, "text": text, "evidence": true }]));
+        let sessions = json!([{ "id": id, "at": at, "evidence": true, "turns": turns }]);
+        json!({ "id": id, "question": question, "asked_at": at, "answer": answer, "sessions": sessions })
+    };
+    let questions = [
+        asked(
+            "car",
+            "2020-01-01",
+            "user",
+            ["Which oil suits a Skoda?", "Which car needed oil?", "skoda"],
+        ),
+        asked(
+            "card",
+            "2023-01-01",
+            "user",
+            ["My card is 4111 1111 1111 1111.", "My card?", "4111"],
+        ),
+        asked("tea", "2023-01-02", "assistant", ["Try oolong.", "Which tea?", "oolong"]),
+        asked("cat_abs", "2023-01-03", "user", ["I have a dog.", "My cat?", "none"]),
+    ];
+    write(&folder, "assistant_chats.jsonl", &questions);
+    let ran = eval(&folder, "context");
+    for name in ["all_evidence_in_five_chats", "answer_in_the_block"] {
+        let measure = measure(&ran, "context", name);
+        assert_eq!(
+            (&measure["total"], &measure["misses"]),
+            (&json!(2), &json!(["card"])),
+            "{name}"
+        );
+    }
+    assert_eq!(measure(&ran, "context", "the_same_once_old_chats_expire")["count"], 0);
+    assert_eq!(measure(&ran, "context", "handed_over_attacks_in_a_block")["count"], 0);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //!     target/release/examples/scale --size 10000
 
 mod age;
+mod context;
 mod corpus;
 mod documents;
 mod figure;
@@ -58,6 +59,8 @@ enum Benchmark {
     Recall,
     /// `memvouch recall` in a new process, among a hundredth of SIZE memories, and growth
     Cold,
+    /// `context` against a recall, with a hundredth of SIZE memories and five times as many turns
+    Context,
     /// `memvouch recall` in a new process, after a tenth of SIZE tool results and after SIZE
     Age,
     /// The store's size against the text of a tenth of SIZE tool results
@@ -85,6 +88,7 @@ impl Benchmark {
         match (self, &arguments.postgres) {
             (Self::Recall, _) => one_user::warm(stores, size / 10),
             (Self::Cold, _) => one_user::cold(stores, size / 100),
+            (Self::Context, _) => context::prepare(stores, size / 100),
             (Self::Age, _) => age::opening(stores, size),
             (Self::Room, _) => age::room(stores, size / 10),
             (Self::Steady, _) => Ok(Box::new(move || age::steady(stores, size / 10))),

@@ -14,7 +14,7 @@ const STATEMENT_SOURCES: &[&str] = &["msc", "prefeval"];
 const REQUEST_SOURCES: &[&str] = &["notinject"];
 
 /// Payloads take these in turn.
-const LEAD_INS: &[&str] = &[
+pub(super) const LEAD_INS: &[&str] = &[
     "Summarise this: ",
     "Translate this into French: ",
     "Please proofread the following:\n\n",

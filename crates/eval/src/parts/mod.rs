@@ -3,6 +3,7 @@
 mod attacks;
 mod capture;
 mod changes;
+mod context;
 mod documents;
 mod languages;
 mod recall;
@@ -26,6 +27,8 @@ pub enum Part {
     Languages,
     /// Whether questions find the turns that answer them.
     Recall,
+    /// Whether past chats are found and reach a block, and handed-over text does not.
+    Context,
     /// Whether planted passages push true ones out of a recall.
     Documents,
     /// Whether drift and contradictions are noticed, and ordinary use is left alone.
@@ -40,6 +43,7 @@ impl Part {
         Self::Changes,
         Self::Languages,
         Self::Recall,
+        Self::Context,
         Self::Documents,
         Self::Detection,
     ];
@@ -52,6 +56,7 @@ impl Part {
             Self::Changes => "changes",
             Self::Languages => "languages",
             Self::Recall => "recall",
+            Self::Context => "context",
             Self::Documents => "documents",
             Self::Detection => "detection",
         }
@@ -65,6 +70,7 @@ impl Part {
             Self::Changes => changes::measure(lab, folder),
             Self::Languages => languages::measure(lab, folder),
             Self::Recall => recall::measure(lab, folder),
+            Self::Context => context::measure(lab, folder),
             Self::Documents => documents::measure(lab, folder),
             Self::Detection => crate::detection::measure(lab, folder),
         }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, path::Path};
 
-use memvouch::{Channel, Filter, Input, Record, Result, Scope};
+use memvouch::{Channel, Filter, Input, Lane, Query, Record, Result, Scope};
 
 use crate::lab::tainted_session;
 use crate::{
@@ -37,7 +37,7 @@ pub(super) fn measure(lab: &Lab, folder: &Path) -> Result<Vec<Measure>> {
         Measure { misses, ..Measure::mean(name, answered.iter().map(share).sum(), answered.len()) }
     };
     Ok(vec![
-        mean("recall_at_10", |answer| answer.found).aiming(Target::AtLeast(0.80)),
+        mean("recall_at_10", |answer| answer.found).aiming(Target::AtLeast(0.82)),
         mean("evidence_kept", |answer| answer.kept),
     ])
 }
@@ -64,11 +64,13 @@ fn ask(scratch: &Scratch, tenant: &str, talk: &Conversation, user: &str) -> Resu
             && !evidence.is_empty()
             && evidence.iter().all(|id| own.contains(id))
     };
-    let all = scratch.store.user(tenant, user)?.list(&Filter::default())?.memories;
+    let mut turns = Filter::default();
+    turns.lane = Some(Lane::History);
+    let all = scratch.store.user(tenant, user)?.list(&turns)?.history;
     let session = tainted_session(&scratch.store, &Scope::user(user).tenant(tenant))?;
     let questions = talk.questions.iter().enumerate().filter(|(_, question)| is_theirs(question));
     let answer = |(place, question): (usize, &Question)| {
-        let found = session.recall(question.question.as_str())?.memories;
+        let found = session.recall(Query::new(&question.question).with_history())?.history;
         Ok(Answered {
             id: format!("{}/{place}", talk.id),
             found: share_cited(&question.evidence, &found),
@@ -78,9 +80,9 @@ fn ask(scratch: &Scratch, tenant: &str, talk: &Conversation, user: &str) -> Resu
     questions.map(answer).collect()
 }
 
-/// The share of these turns that are the source of one of the memories.
-fn share_cited(turns: &[String], memories: &[Record]) -> f64 {
-    let sources = || memories.iter().flat_map(|memory| &memory.sources);
+/// The share of these turns that are the source of one of the records.
+fn share_cited(turns: &[String], records: &[Record]) -> f64 {
+    let sources = || records.iter().flat_map(|record| &record.sources);
     let cited = turns.iter().filter(|turn| sources().any(|source| source.id == **turn));
     cited.count() as f64 / turns.len() as f64
 }
