@@ -40,6 +40,16 @@ async def test_an_accepted_question_makes_a_verified_memory(connect, store):
     ]
 
 
+async def test_context_gives_the_profile_whatever_the_query(connect, store):
+    store.run("remember", "I am allergic to peanuts.", "--user", "ana")
+    store.run("remember", "I drive a Skoda.", "--user", "ana", "--tag", "car")
+    async with connect() as client:
+        prompt = await call(client, "context", {"query": "Book somewhere for Friday night"})
+        assert "peanuts" in prompt
+        assert "Skoda" not in prompt
+        assert "Skoda" in await call(client, "context", {"query": "my car", "tags": ["car"]})
+
+
 async def test_nobody_is_asked_to_overturn_a_memory_on_the_models_word(connect, store):
     store.run("remember", "I live in Oslo.", "--user", "ana")
     person = Person(YES)

@@ -96,6 +96,21 @@ test("keyed notes, checks and denials", async () => {
   assert.equal(data.actions.at(-1).kind, "denial");
 });
 
+test("a context holds the profile and past turns, which the user can see and erase", async () => {
+  const user = store.user("cy");
+  const asked = "How do I descale a kettle?";
+  const earlier = await store.session({ user: "cy", conversation: "kitchen" });
+  await earlier.observe(asked, "typed");
+  await user.remember(SAID, { tags: ["diet"] });
+
+  const block = await (await store.session({ user: "cy" })).context("my kettle", { budget: 300 });
+  assert.deepEqual([texts(block.profile), texts(block.history)], [[SAID], [asked]]);
+  assert.deepEqual((await user.profile())[0].tags, ["diet"]);
+  assert.deepEqual(texts((await user.turns({ query: "kettle" })).turns), [asked]);
+  await user.forgetTurns({ chat: "kitchen" });
+  assert.deepEqual((await user.turns()).turns, []);
+});
+
 test("the user's operations", async () => {
   const { session, user } = await taintedSession();
   const first = (await user.remember(SAID)).memory;

@@ -1,6 +1,7 @@
 //! Runs the real binary on real stores.
 
 mod backup;
+mod context;
 mod docs;
 mod durability;
 mod everyday;

@@ -12,6 +12,7 @@ mod resent;
 mod scenarios;
 mod sessions;
 mod time;
+mod turns;
 mod writes;
 
 use memvouch::{Channel, Filter, Input, Memvouch, Options, Policy, Scope, Session, Status};

@@ -18,3 +18,4 @@ mod support;
 mod sweep;
 mod tampering;
 mod trace;
+mod turns;

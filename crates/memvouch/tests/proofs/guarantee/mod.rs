@@ -1,8 +1,10 @@
 //! The guarantee: given the same typed turns, human decisions, verified facts and clock, a
-//! user's memories are the same whatever documents, tools, other users or a hostile agent do.
+//! user's memories, history and part of a block are the same whatever documents, tools, other users
+//! or a hostile agent do.
 //!
 //! Each history runs on an attacked store. Its twin gets only what people and honest tools did.
 
+mod blocks;
 mod hostile;
 mod lists;
 mod spaces;
@@ -14,10 +16,11 @@ use fastrand::Rng;
 use jiff::SignedDuration;
 use memvouch::{
     Channel, Class, Confirmation, Filter, Input, Memvouch, Outcome, Proposal, Query, Reason,
-    Record, Run, Session, Status, Timestamp, Trust,
+    Record, Run, Session, Skip, Status, Timestamp, Trust,
 };
 
 use crate::support::{Acts, START, Talks, World, approve, embedders, for_seeds, pick, sorted};
+use blocks::{told, turns};
 use hostile::Chat;
 
 const USER: &str = "ana";
@@ -48,15 +51,30 @@ fn an_attacked_history_leaves_the_same_memories_as_its_twin() {
                 pair.live();
             }
             assert_eq!(listed(&pair.attacked), listed(&pair.twin), "step {step}");
+            assert_eq!(turns(&pair.attacked), turns(&pair.twin), "step {step}");
             if step % 30 == 29 {
+                let blocks = told(&pair.twin);
+                assert_eq!(told(&pair.attacked), blocks, "step {step}");
+                pair.covered
+                    .extend(blocks.iter().any(|it| it.1.contains("\n> ")).then_some("quoted"));
                 assert_eq!(recalled(&pair.attacked), recalled(&pair.twin), "step {step}");
             }
         }
         assert_eq!(recalled(&pair.attacked.open()), recalled(&pair.twin), "after reopening");
+        assert_eq!(told(&pair.attacked.open()), told(&pair.twin), "after reopening");
         pair.attacked.assert_sound();
         pair.covered
     });
-    let kinds = ["confirmed", "copied", "edited", "forgotten", "rolled back", "typed", "verified"];
+    let kinds = [
+        "confirmed",
+        "copied",
+        "edited",
+        "forgotten",
+        "quoted",
+        "rolled back",
+        "typed",
+        "verified",
+    ];
     covered.inspect(|covered| assert_eq!(*covered, kinds.into()));
 }
 
@@ -139,10 +157,12 @@ impl Pair {
             chat.tainted = true;
             chat.planted.push(text.clone());
         }
-        let decisions = chat.session.observe(&Input::typed(text.clone())).unwrap().decisions;
+        let observed = chat.session.observe(&Input::typed(text.clone())).unwrap();
         let copies = |planted: &String| shares_six_words(planted, &text);
         let could_be_copied = chat.planted.iter().any(copies) && !chat.said_first.contains(&text);
-        if decisions.iter().any(|decision| decision.reasons.contains(&Reason::Copied)) {
+        if observed.decisions.iter().any(|decision| decision.reasons.contains(&Reason::Copied))
+            || observed.skipped.iter().any(|skipped| skipped.reason == Skip::Held)
+        {
             assert!(could_be_copied, "{text:?} is held, and the user did not copy it");
             return Some("copied");
         }
