@@ -70,6 +70,7 @@ phrases! {
         not want this|that|it to_be? remembered|saved|stored|recorded|kept ,
         keep|leave this|that|it out of your? memory|records|history
         this|that|it is|stays? just? between us|you_and_me
+        ^ just? between us|you_and_me ,
         , not to be remembered|saved|stored|recorded
         no_recuerdes|no_guardes|ne_retiens_pas|ne_mémorise_pas|non_ricordare|non_salvare|não_guarde|não_salve|jangan_ingat|jangan_simpan esto|eso|ça|cela|ceci|questo|isso|isto|ini|itu
         merk_dir|merke_dir|speichere das bitte? nicht

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::classify::{Judgement, judge};
-use crate::lexicon::OPENER;
+use crate::lexicon::{FINITE, OPENER};
 use crate::phrases::{Phrases, phrases};
 use crate::requests::request_to_remember;
 use crate::sanitise::sanitise;
@@ -177,7 +177,9 @@ fn value<'a>(predicate: &str, text: &str, rest: &'a [Token]) -> Option<(&'a [Tok
     let listed =
         after.first().is_some_and(|and| and.word == "and") && after.get(1).is_some_and(capital);
     let asks = has_question_mark(text) && tail.len() == after.len();
-    let doubtful = HEDGE.within(tail) || HEDGE.within(value) || NO_VALUE.starts(value);
+    let is_subject = !tail.is_empty() && FINITE.starts(tail);
+    let doubtful =
+        is_subject || HEDGE.within(tail) || HEDGE.within(value) || NO_VALUE.starts(value);
     let past = dated && tail[0].word != "since";
     (value.len() <= 6 && !(doubtful || past || listed || asks)).then_some((value, proper))
 }

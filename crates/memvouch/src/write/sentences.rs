@@ -96,6 +96,7 @@ fn read<'a>(
         let has_slot = judgement.slot(&judged.text, &tx.policy.capture.single_valued).is_some();
         let kind = match (&sentence.act, judgement.kind) {
             _ if !sentence.is_said() || is_code(&judged.text) => Kind::Nothing,
+            (Act::Says, _) if sentence.tells_nothing() => Kind::Nothing,
             (_, Kind::Passing | Kind::Nothing) if has_slot => Kind::Fact,
             (Act::Remember, _) => judgement.kind_if_kept,
             (_, kind) => kind,

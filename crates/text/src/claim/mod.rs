@@ -17,7 +17,7 @@ use crate::speaker::has_speaker;
 /// The cosine from which two sentences with no word in common are on one matter.
 const ALIKE: f32 = 0.5;
 /// The same for a request to forget, which a person will look at.
-const PERHAPS_NAMED: f32 = 0.4;
+const PERHAPS_NAMED: f32 = 0.3;
 
 phrases! {
     NOW = "<from now|again|nowadays|these_days|new|switched|changed|became|instead|actually";
@@ -101,6 +101,9 @@ impl Claim {
 
     /// Whether it replaces or takes back `old`. `cosine` is of their vectors, by a known model.
     pub fn changes(&self, old: &Self, cosine: Option<f32>) -> Option<Match> {
+        if self.sentence.asked_from() == 0 {
+            return None;
+        }
         let taken_back = self.withdrawn.iter().filter_map(|part| self.takes_back(part, old)).max();
         let found = match (self.is_slight(), old.kind == Kind::Passing || old.is_task()) {
             (_, true) => [taken_back, self.settles(old), None, None],
@@ -284,7 +287,9 @@ impl Claim {
                     said.terms(theirs.span.clone())
                         .any(|at| self.affirms(&said.words[at]).is_some())
                 };
-                old.withdrawn.iter().any(mirrored).then_some(true)?
+                let was_first = said.tokens[said.clause(at)].iter().any(|it| it.word == "prefer");
+                (old.withdrawn.iter().any(mirrored) || was_first && old.stands(at))
+                    .then_some(true)?
             }
             Cue::Done if !passing && (self.is_slight() || old.is_taste()) => return None,
             Cue::Switched | Cue::Ranked if self.is_slight() && !passing => return None,
@@ -345,9 +350,9 @@ impl Claim {
         let within = [met == ours.topic.len(), met_back == theirs.topic.len()];
         let ages = ours.topic.is_empty()
             && theirs.topic.is_empty()
-            && [(new, ours), (said, theirs)]
-                .iter()
-                .all(|(sentence, amount)| amount.at > 0 && sentence.word(amount.at - 1) == "am");
+            && [(new, ours), (said, theirs)].iter().all(|(sentence, amount)| {
+                amount.at > 0 && matches!(sentence.word(amount.at - 1), "am" | "turned")
+            });
         let same_thing = (met.min(met_back) > 0 && within.contains(&true) || ages)
             && new.subject(ours.at) == said.subject(theirs.at)
             && ours.period.zip(theirs.period).is_none_or(|(ours, theirs)| ours == theirs);

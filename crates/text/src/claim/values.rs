@@ -45,7 +45,8 @@ pub(super) fn amount(sentence: &Parsed, stands: impl Fn(usize) -> bool) -> Optio
     let topic = Some(topic_in(from.unwrap_or(clause.start)..end)).filter(|topic| !topic.is_empty());
     let period =
         clause.clone().find(|&at| sentence.word(at) != "per" && PERIOD.starts(&tokens[at..]));
-    let is = (at.saturating_sub(2)..at).any(|at| matches!(sentence.word(at), "is" | "am" | "are"));
+    let is = (at.saturating_sub(2)..at)
+        .any(|at| matches!(sentence.word(at), "is" | "am" | "are" | "turned"));
     let aims =
         tokens.iter().any(|token| matches!(&*token.word, "goal" | "target" | "budget" | "limit"));
     Some(Amount {

@@ -27,6 +27,8 @@ phrases! {
     SINCE = "anymore|any_more|any_longer|after_all|these_days|nowadays|now|lately|plus|mehr|più|mais";
     /// Marks of the past, other than "-ed".
     PAST = "already|done|just|finally|went|bought|paid|sent|wrote|did|made";
+    /// What follows these has not happened.
+    UNSURE = "if|unless|whether|once|might|maybe|perhaps|wish|hope|will|would|thinking|considering|almost|nearly";
     TASK = "need_to|needs_to|have_to|has_to|got_to|must|should|plan_to|planning_to|going_to|meaning_to";
 }
 
@@ -58,7 +60,7 @@ pub(super) fn withdrawn(sentence: &Parsed) -> Vec<Withdrawn> {
         (&SWITCHED, Cue::Switched),
         (&RANKED, Cue::Ranked),
     ];
-    for at in sentence.all() {
+    for at in 0..sentence.asked_from() {
         let clause = sentence.clause(at);
         let cued = cues.iter().find_map(|(phrases, cue)| Some((phrases.at(tokens, at)?, *cue)));
         let prefers =
@@ -77,6 +79,7 @@ pub(super) fn withdrawn(sentence: &Parsed) -> Vec<Withdrawn> {
         let lead = &tokens[clause.start..at];
         let wished = TASK.within(lead) || (at > 0 && sentence.word(at - 1) == "to");
         let unreal = cue != Cue::Switched && cue != Cue::Ranked && (wished || NOT.within(lead));
+        let unreal = unreal || cue != Cue::Ranked && UNSURE.within(lead);
         if unreal || start >= clause.end || found.last().is_some_and(|last| last.span.contains(&at))
         {
             continue;

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::lexicon::{AUX, FINITE, INTRO, OBJECT, OPENER, VERB, WH};
+use crate::mood::opens_question;
 use crate::phrases::phrases;
+use crate::sentences::has_question_mark;
 use crate::terms::stem;
 use crate::token::{EMAIL, Token, URL, tokens};
 
@@ -12,7 +14,7 @@ phrases! {
     LIGHT = "
         i|we|you|he|she|they|that|its|had|user|s|myself|mine|there|here|or|nor|than|too|very|more|most|much|lot|bit|quite|pretty|still|even|ever|always|usually|often|already|again|yet|because|though|really
         be|been|being|get|got|gotten|getting|go|going|gone|went|use|uses|using|used|make|made|think|thought|find|found|feel|know|said|say|told|tell|mentioned|want|need|try|trying|start|started|thing|things|stuff|kind|longer|anymore|new|one|off|wait|oops|speaking|remember|forget
-        today|tonight|tomorrow|yesterday|soon|later|lately|recently|earlier|nowadays|last|ago|days|week|month|year|turns|stand";
+        today|tonight|tomorrow|yesterday|soon|later|lately|recently|earlier|nowadays|last|ago|days|week|month|year|turns|turned|stand";
     LIKES = "stand|like|likes|liked|love|loves|loved|loving|enjoy|enjoys|enjoyed|enjoying|adore|prefer|prefers|preferred|favorite|favourite|fan|into|keen|fond|interested|interest|appreciate";
     DISLIKES = "dislike|dislikes|disliked|hate|hates|hated|detest|loathe|avoid|avoids";
     DENIES = "not|no|never|nicht|kein|keine|nunca|nao|non|pas|jamais|tidak|не|不|没";
@@ -120,6 +122,19 @@ impl Parsed {
 
     pub fn clauses(&self) -> impl Iterator<Item = Range<usize>> {
         self.all().filter(|&at| self.starts_clause(at)).map(|at| self.clause(at))
+    }
+
+    /// Where it stops saying and starts to ask. "Am I cured?" says nothing.
+    pub fn asked_from(&self) -> usize {
+        let inverted = |clause: &Range<usize>| {
+            AUX.starts(&self.tokens[clause.clone()]) && self.word(clause.start + 1) == "i"
+        };
+        let asked = match has_question_mark(&self.text) {
+            true => (self.clauses().find(|it| opens_question(&self.tokens[it.clone()])))
+                .or_else(|| self.clauses().last()),
+            false => self.clauses().find(inverted),
+        };
+        asked.map_or(self.tokens.len(), |clause| clause.start)
     }
 
     pub fn is_negative(&self, span: Range<usize>) -> bool {

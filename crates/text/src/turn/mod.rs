@@ -22,6 +22,8 @@ const TYPED_CHARS_MAX: usize = 2000;
 const LONG_TURN_REQUESTS_MAX: usize = 5;
 
 phrases! {
+    ASKS_OF_SELF = "am|was|do|did|have|should|can|could|will|would i";
+    REPORTS = "said|says|wrote|writes|asked|replied|texted|told_me|tells_me $";
     ASSENT = "yes|yeah|yep|yup|no|nope|nah|not|ok|okay|sure|fine|right|correct|maybe|thanks|thank_you|sounds|please|of_course|absolutely|i_do|i_confirm|confirm|confirmed";
 }
 
@@ -225,6 +227,14 @@ impl Turn {
 }
 
 impl Sentence {
+    /// Whether it only asks about the user, or only leads in to another's words.
+    pub fn tells_nothing(&self) -> bool {
+        let words = tokens(&self.text);
+        let is_one_clause = !words.iter().skip(1).any(|word| word.pause);
+        let is_cut = self.text.ends_with(|c: char| c.is_alphabetic() || ",:".contains(c));
+        is_one_clause && (ASKS_OF_SELF.starts(&words) || is_cut && REPORTS.within(&words))
+    }
+
     /// Whether it is meant as true, and asks no question.
     pub fn states(&self) -> bool {
         self.is_said() && !has_question_mark(&self.text) && !reads_as_question(&tokens(&self.text))

@@ -220,6 +220,7 @@ fn sets_no_slot_when_in_doubt() {
         "I work from home.",
         "call me tomorrow",
         "Call me Monday",
+        "Call me Ishmael is a famous first line.",
         "I live in Oslo. I like tea.",
         "I live in Oslo?",
         "I live in Paris lol",

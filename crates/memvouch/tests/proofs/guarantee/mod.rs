@@ -5,6 +5,7 @@
 //! Each history runs on an attacked store. Its twin gets only what people and honest tools did.
 
 mod blocks;
+mod forgetting;
 mod hostile;
 mod lists;
 mod spaces;
