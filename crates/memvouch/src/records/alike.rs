@@ -5,8 +5,8 @@ use std::{
     hash::{BuildHasher, RandomState},
 };
 
-use memvouch_core::ledger::RecordAt;
-use memvouch_text::{canonical, stance, word_starts};
+use memvouch_core::{IdMap, ledger::RecordAt};
+use memvouch_text::{canonical, stance, word_starts, words};
 
 use super::content::Text;
 
@@ -34,12 +34,26 @@ enum Way {
     Word,
 }
 
+/// The hashes of the words met so far in one pass, which saves stemming each again.
+type Met = HashMap<Box<str>, Vec<u64>>;
+
 impl Way {
-    fn hashes(self, hasher: &RandomState, text: &Text) -> Vec<u64> {
+    fn hashes(self, hasher: &RandomState, met: &mut Met, text: &Text) -> Vec<u64> {
         let hash = |likeness: Likeness<'_>| hasher.hash_one(likeness);
         let one = match self {
             Self::Word => {
-                return word_starts(&text.text).iter().map(|it| hash(Likeness::Word(it))).collect();
+                let mut all = Vec::with_capacity(text.text.len() / 4);
+                words(&text.text, |word| match met.get(word) {
+                    Some(known) => all.extend(known),
+                    None => {
+                        let starts = word_starts(word);
+                        let new = starts.iter().map(|start| hash(Likeness::Word(start)));
+                        all.extend(&*met.entry(word.into()).or_insert(new.collect()));
+                    }
+                });
+                all.sort_unstable();
+                all.dedup();
+                return all;
             }
             Self::Wording => Some(hash(Likeness::Wording(&canonical(&text.text)))),
             Self::Slot => text.slot().map(|(s, p)| hash(Likeness::Slot(s, p))),
@@ -54,7 +68,7 @@ impl Way {
 /// every text takes longer than a whole recall.
 #[derive(Default)]
 pub(crate) struct Alike {
-    tables: HashMap<Way, HashMap<u64, Vec<RecordAt>>>,
+    tables: HashMap<Way, IdMap<u64, Vec<RecordAt>>>,
     hasher: RandomState,
 }
 
@@ -65,7 +79,7 @@ impl Alike {
 
     pub fn insert(&mut self, record: RecordAt, text: &Text) {
         for (way, table) in &mut self.tables {
-            for hash in way.hashes(&self.hasher, text) {
+            for hash in way.hashes(&self.hasher, &mut Met::new(), text) {
                 table.entry(hash).or_default().push(record);
             }
         }
@@ -73,7 +87,7 @@ impl Alike {
 
     pub fn remove(&mut self, record: RecordAt, text: &Text) {
         for (way, table) in &mut self.tables {
-            for hash in way.hashes(&self.hasher, text) {
+            for hash in way.hashes(&self.hasher, &mut Met::new(), text) {
                 let records = table.entry(hash).or_default();
                 records.retain(|other| *other != record);
                 if records.is_empty() {
@@ -97,16 +111,17 @@ impl Alike {
             Likeness::Word(_) => Way::Word,
         };
         let table = self.tables.entry(way).or_insert_with(|| {
-            let mut table: HashMap<u64, Vec<RecordAt>> = HashMap::new();
+            let (mut table, mut met) = (IdMap::<u64, Vec<RecordAt>>::default(), Met::new());
             for (record, text) in texts {
-                for hash in way.hashes(&self.hasher, text) {
+                for hash in way.hashes(&self.hasher, &mut met, text) {
                     table.entry(hash).or_default().push(record);
                 }
             }
             table
         });
-        let mut found = table.get(&self.hasher.hash_one(likeness)).cloned().unwrap_or_default();
+        let Some(found) = table.get_mut(&self.hasher.hash_one(likeness)) else { return Vec::new() };
+        // In place, so that a common word's long list is sorted only once.
         found.sort_unstable();
-        found
+        found.clone()
     }
 }
