@@ -6,8 +6,9 @@ use memvouch_models::{Embedder, ModelError};
 use parking_lot::RwLock;
 use serde_json::{Value, json};
 
-const DEEDS: &str = "repaired|sold|painted|borrowed|lost|photographed|cleaned|bought|inherited|\
-    insured|sketched|returned|dropped|measured|wrapped|found|rented|polished|donated|carried";
+/// None takes another back, as "sold" would "bought".
+const DEEDS: &str = "repaired|packed|painted|borrowed|weighed|photographed|cleaned|tested|inherited|\
+    insured|sketched|labelled|admired|measured|wrapped|found|rented|polished|inspected|carried";
 const THINGS: &str = "an old bicycle|a cello|a fishing boat|a wool coat|a telescope|a garden bench|\
     a chess set|a sewing machine|a camping stove|a wedding ring|an oak table|a film camera|\
     a surfboard|a wall clock|a typewriter|a saddle|a copper kettle|a drum kit|a road atlas|a tent";
@@ -40,6 +41,11 @@ pub fn statement(number: usize) -> String {
     format!("I {deed} {thing}, together with my {tie} {person}, while in {place} {time}.")
 }
 
+/// A statement that is kept whatever the classifier makes of it.
+pub fn request(number: usize) -> String {
+    format!("Remember that {}", statement(number))
+}
+
 pub fn question(number: usize) -> String {
     let [deed, thing, tie, person, place, time] = parts(number);
     match number % 3 {
@@ -49,9 +55,9 @@ pub fn question(number: usize) -> String {
     }
 }
 
-/// A chat log in which the user types these statements.
+/// A chat log in which the user asks for these statements to be remembered.
 pub fn chat(numbers: std::ops::Range<usize>) -> String {
-    let turn = |number| json!({ "role": "user", "content": statement(number) });
+    let turn = |number| json!({ "role": "user", "content": request(number) });
     Value::from_iter(numbers.map(turn)).to_string()
 }
 

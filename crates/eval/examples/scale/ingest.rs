@@ -5,7 +5,7 @@ use memvouch_eval::Target;
 
 use crate::{
     Result,
-    corpus::{chat, statement},
+    corpus::{chat, request},
     figure::{Figure, GROWTH, median, timed},
     stores::{Stores, in_parallel, ingest, user},
 };
@@ -14,7 +14,7 @@ const ROUNDS: usize = 5;
 const BATCH: usize = 32;
 
 pub fn measure(stores: &Stores, turns: usize) -> Result<Vec<Figure>> {
-    let texts: Vec<String> = (0..turns).map(statement).collect();
+    let texts: Vec<String> = (0..turns).map(request).collect();
     let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     let batches: Vec<&[&str]> = texts.chunks(BATCH).collect();
     let time_ingest = |turns| -> Result<f64> {

@@ -6,7 +6,7 @@ use memvouch_models::Embedder;
 
 use crate::{
     Prepared, Result,
-    corpus::{dot, question, statement},
+    corpus::{dot, question, request},
     figure::{Figure, GROWTH, median, percentile, timed},
     stores::{Place, Stores, type_in, user},
 };
@@ -70,7 +70,7 @@ fn agreement(stores: &Stores, session: &Session, size: usize) -> Result<f64> {
     let probes: Vec<Vec<f32>> = probes.collect::<Result<_>>()?;
     let mut cosines = vec![Vec::new(); PROBES];
     for number in 0..size {
-        let vector = stores.precomputed.embed(&statement(number))?;
+        let vector = stores.precomputed.embed(&request(number))?;
         for (cosines, probe) in cosines.iter_mut().zip(&probes) {
             cosines.push((dot(probe, &vector), number));
         }
@@ -81,7 +81,7 @@ fn agreement(stores: &Stores, session: &Session, size: usize) -> Result<f64> {
         let mut query = Query::new(question(number));
         query.min_similarity = Some(cosines[TOP - 1].0.midpoint(cosines[TOP].0));
         let found = session.recall(query)?.memories;
-        let exact = cosines[..TOP].iter().map(|(_, number)| statement(*number));
+        let exact = cosines[..TOP].iter().map(|(_, number)| request(*number));
         agreed += exact.filter(|text| found.iter().any(|memory| memory.text == *text)).count();
     }
     Ok(agreed as f64 / (PROBES * TOP) as f64)

@@ -88,10 +88,10 @@ fn time_revoke(stores: &Stores, place: &Place, loaded: Loaded, descendants: usiz
     let (_folder, copy) = stores.scratch()?;
     copy_folder(&place.folder, &copy.folder)?;
     let store = stores.open(&copy)?;
-    if loaded == Loaded::Yes {
-        store.session(&Scope::user(user(0)))?;
-    }
     let (reviewer, page) = (store.reviewer(DEFAULT)?, memvouch::Target::named(PAGE));
+    if loaded == Loaded::Yes {
+        store.user(DEFAULT, &user(0))?.activity()?;
+    }
     match timed(|| Ok(reviewer.revoke(&page, Run::Apply)?.changes.len()))? {
         (count, took) if count == descendants => Ok(took),
         (count, _) => Err(format!("revoking reached {count} records, not {descendants}").into()),
