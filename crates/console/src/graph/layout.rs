@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::nodes::{Kind, Node};
+use super::nodes::{Node, NodeKind};
 
 /// There are as many kinds, so a row always fits.
-pub const BOXES_PER_ROW: usize = Kind::ALL.len();
+pub const BOXES_PER_ROW: usize = NodeKind::ALL.len();
 /// All that lies further shares the last row.
 const ROWS_MAX: usize = 10;
 
@@ -76,11 +76,11 @@ fn bundle(nodes: &[Node], row: Vec<usize>) -> Vec<Bundle> {
     let differences: [Difference; 3] = [
         |node| (node.kind.noun(), ""),
         |node| match node.kind {
-            Kind::Session => (&node.detail, ""),
+            NodeKind::Session => (&node.detail, ""),
             _ => (node.noun, &node.state),
         },
         // One page is one box, however many sessions read it.
-        |node| (if node.kind == Kind::Source { &node.detail } else { &node.id }, ""),
+        |node| (if node.kind == NodeKind::Source { &node.detail } else { &node.id }, ""),
     ];
     let mut bundles = vec![row];
     for (difference, parts_max) in differences.into_iter().zip(PARTS_MAX) {
@@ -110,7 +110,7 @@ mod tests {
     fn random_node(id: usize, random: &mut fastrand::Rng) -> Node {
         Node {
             id: id.to_string(),
-            kind: Kind::ALL[random.usize(..Kind::ALL.len())],
+            kind: NodeKind::ALL[random.usize(..NodeKind::ALL.len())],
             noun: "node",
             state: random.u8(..3).to_string(),
             is_spent: false,

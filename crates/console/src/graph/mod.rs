@@ -19,7 +19,7 @@ use crate::{
     words::{count, label},
 };
 use layout::{Layout, lay_out};
-use nodes::{Kind, Node};
+use nodes::{Node, NodeKind};
 
 /// The room for one box, and the gap between two rows.
 const WIDTH: usize = 186;
@@ -47,7 +47,7 @@ pub fn graph(visit: &Visit, trace: &Trace, back_from: Option<RecordId>) -> Resul
     let layout = lay_out(&nodes, &edges, &starts);
     let drawing = Drawing { visit, nodes: &nodes, layout, upwards: back_from.is_some() };
     let legend = html! {
-        ul.legend { @for kind in Kind::ALL { li class=(kind.tone()) { (label(kind.noun())) } } }
+        ul.legend { @for kind in NodeKind::ALL { li class=(kind.tone()) { (label(kind.noun())) } } }
     };
     Ok(html! {
         (panel_with("Provenance", legend, html! {
@@ -153,7 +153,7 @@ impl Drawing<'_> {
                     td.wide { (words_of(&node.detail, 2 * EXCERPT_CHARS)) }
                     td.tight { (label(node.noun)) " " span.quiet { (node.state) } }
                     td.tight { @if let Some(address) = &node.address {
-                        @let is_record = matches!(node.kind, Kind::Record | Kind::Summary);
+                        @let is_record = matches!(node.kind, NodeKind::Record | NodeKind::Summary);
                         a.button.small href=(address) {
                             (if is_record { "Details" } else { "Trace" })
                         }
@@ -174,7 +174,7 @@ fn title(members: &[&Node]) -> String {
     let alike = members.iter().all(|node| node.noun == first.noun);
     match members.len() {
         1 => label(first.noun),
-        n if first.kind == Kind::Source && members.iter().all(|m| m.detail == first.detail) => {
+        n if first.kind == NodeKind::Source && members.iter().all(|m| m.detail == first.detail) => {
             format!("Source ×{n}")
         }
         n => count(n, if alike { first.noun } else { first.kind.noun() }),

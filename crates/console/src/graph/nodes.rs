@@ -12,7 +12,7 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum NodeKind {
     Source,
     Session,
     Record,
@@ -20,7 +20,7 @@ pub enum Kind {
     Action,
 }
 
-impl Kind {
+impl NodeKind {
     pub const ALL: [Self; 5] =
         [Self::Source, Self::Session, Self::Record, Self::Summary, Self::Action];
 
@@ -47,7 +47,7 @@ impl Kind {
 
 pub struct Node {
     pub id: String,
-    pub kind: Kind,
+    pub kind: NodeKind,
     /// What it is, more exactly than its kind.
     pub noun: &'static str,
     /// Where it stands, in a word or two.
@@ -79,7 +79,7 @@ fn source(traced: &TracedSource) -> Node {
     };
     Node {
         id: traced.node.clone(),
-        kind: Kind::Source,
+        kind: NodeKind::Source,
         noun: "source",
         state: if traced.revoked { "Revoked".into() } else { label(source.channel.as_str()) },
         is_spent: traced.revoked,
@@ -94,7 +94,7 @@ fn session(session: &TracedSession) -> Node {
     let id = session.id.to_string();
     Node {
         address: Some(link("/trace", &[("target", &id)])),
-        kind: Kind::Session,
+        kind: NodeKind::Session,
         noun: "session",
         state: String::new(),
         is_spent: false,
@@ -107,9 +107,9 @@ fn session(session: &TracedSession) -> Node {
 
 fn record(record: &TracedRecord) -> Node {
     let (kind, noun) = match (record.class, record.trust.lane()) {
-        (Class::Summary, _) => (Kind::Summary, "summary"),
-        (_, Lane::Notes) => (Kind::Record, "note"),
-        _ => (Kind::Record, "memory"),
+        (Class::Summary, _) => (NodeKind::Summary, "summary"),
+        (_, Lane::Notes) => (NodeKind::Record, "note"),
+        _ => (NodeKind::Record, "memory"),
     };
     Node {
         id: record.id.to_string(),
@@ -137,7 +137,7 @@ fn action(action: &TracedAction) -> Node {
     }
     Node {
         id: action.id.to_string(),
-        kind: Kind::Action,
+        kind: NodeKind::Action,
         noun,
         state: state.into(),
         is_spent: state == "Denied",

@@ -9,11 +9,11 @@ use serde_json::Value;
 
 #[derive(Default)]
 pub(super) struct Calls {
-    by_id: HashMap<String, Call>,
+    by_id: HashMap<String, Called>,
     without_id: HashSet<String>,
 }
 
-struct Call {
+struct Called {
     /// `None` once the id's tool is in doubt.
     name: Option<String>,
     /// The page that it asked for.
@@ -25,7 +25,7 @@ impl Calls {
         let Some(id) = id.as_str() else {
             return self.without_id.extend(name);
         };
-        let fresh = || Call { name: name.clone(), url: None };
+        let fresh = || Called { name: name.clone(), url: None };
         let call = self.by_id.entry(id.to_owned()).or_insert_with(fresh);
         if call.name != name {
             call.name = None;

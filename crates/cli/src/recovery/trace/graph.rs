@@ -18,7 +18,7 @@ const DEPTH_DRAWN_MAX: usize = 24;
 const LABEL_CHARS_MAX: usize = 120;
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum NodeKind {
     Source,
     Session,
     Record,
@@ -27,7 +27,7 @@ enum Kind {
 
 struct Node {
     id: String,
-    kind: Kind,
+    kind: NodeKind,
     /// Already revealed.
     label: String,
 }
@@ -45,21 +45,21 @@ impl Graph {
             |id: &dyn ToString, kind, label| nodes.push(Node { id: id.to_string(), kind, label });
         for traced in &trace.sources {
             let revoked = if traced.revoked { " (revoked)" } else { "" };
-            add(&traced.node, Kind::Source, wording::source(&traced.source) + revoked);
+            add(&traced.node, NodeKind::Source, wording::source(&traced.source) + revoked);
         }
         for record in &trace.records {
             let text = if record.text.is_empty() { "(no text is kept)" } else { &record.text };
             let label = format!("{}, {}: {}", record.status, record.trust, reveal(text));
-            add(&record.id, Kind::Record, label);
+            add(&record.id, NodeKind::Record, label);
         }
         for session in &trace.sessions {
             let agent = session.agent.as_deref().map(|agent| format!(" with {}", reveal(agent)));
             let (user, at) = (owner(session.user.as_deref()), wording::time(session.opened_at));
             let label = format!("session of {user}{}, {at}", agent.unwrap_or_default());
-            add(&session.id, Kind::Session, label);
+            add(&session.id, NodeKind::Session, label);
         }
         for action in &trace.actions {
-            add(&action.id, Kind::Action, reveal(&describe(action)));
+            add(&action.id, NodeKind::Action, reveal(&describe(action)));
         }
 
         let places: HashMap<&String, usize> = nodes.iter().map(|node| &node.id).zip(0..).collect();
@@ -80,7 +80,7 @@ impl Graph {
         }
         let mut drawn = vec![false; all.len()];
         // A session that recalls its own note makes a cycle, which may have no root.
-        let records = all.clone().filter(|node| matches!(self.nodes[*node].kind, Kind::Record));
+        let records = all.clone().filter(|node| matches!(self.nodes[*node].kind, NodeKind::Record));
         for root in all.clone().filter(|node| is_root[*node]).chain(records).chain(all) {
             let mut work =
                 Vec::from_iter((!drawn[root]).then(|| (root, String::new(), String::new())));
@@ -110,10 +110,10 @@ impl Graph {
         writeln!(out, "flowchart LR")?;
         for Node { id, kind, label } in &self.nodes {
             let (open, close) = match kind {
-                Kind::Source => ("[/", "/]"),
-                Kind::Session => ("([", "])"),
-                Kind::Record => ("[", "]"),
-                Kind::Action => ("{{", "}}"),
+                NodeKind::Source => ("[/", "/]"),
+                NodeKind::Session => ("([", "])"),
+                NodeKind::Record => ("[", "]"),
+                NodeKind::Action => ("{{", "}}"),
             };
             writeln!(out, "  {id}{open}\"{}\"{close}", mermaid_label(label))?;
         }
