@@ -58,8 +58,10 @@ def shares_found(memory: Memory, conversation: dict[str, Any], speaker: str) -> 
             if turn["speaker"] == speaker:
                 memory.hear(user, turn["id"], turn["text"])
                 own.add(turn["id"])
+    # The others keep every turn as a memory, and Memvouch keeps turns in a lane of their own.
+    search = getattr(memory, "search_turns", memory.search)
     for question in conversation["questions"]:
         evidence = set(question["evidence"])
         if question["category"] in CATEGORIES and evidence and evidence <= own:
-            found = set().union(*memory.search(user, question["question"]))
+            found = set().union(*search(user, question["question"]))
             yield len(evidence & found) / len(evidence)

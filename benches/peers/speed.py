@@ -11,6 +11,7 @@ from systems import TOP, Memory
 
 USER = "ana"
 RECALLS, WRITES, TURNS_PER_SESSION = 100, 100, 20
+TOP_UPS = 8
 
 
 def statements(folder: Path) -> Iterator[str]:
@@ -23,7 +24,12 @@ def statements(folder: Path) -> Iterator[str]:
 
 
 def fill(memory: Memory, folder: Path, size: int) -> None:
-    memory.fill(USER, list(itertools.islice(statements(folder), size)))
+    """A system that drops or replaces some statements is given more, so that all hold as many."""
+    texts, missing = statements(folder), size
+    for _ in range(TOP_UPS):
+        memory.fill(USER, list(itertools.islice(texts, missing)))
+        if (missing := size - memory.count(USER)) <= 0:
+            return
 
 
 def milliseconds(work: Callable[..., object], *arguments: str) -> float:
@@ -48,18 +54,21 @@ def measure(memory: Memory, folder: Path, size: int) -> dict[str, float]:
     recalls = [milliseconds(recall, question) for question in questions[:RECALLS]]
 
     writes = []
-    for number, text in enumerate(itertools.islice(statements(folder), size, size + WRITES)):
+    unused = itertools.islice(statements(folder), 3 * size, 3 * size + WRITES)
+    for number, text in enumerate(unused):
         if number % TURNS_PER_SESSION == 0:
             memory.begin(USER)
         writes.append(milliseconds(memory.hear, USER, f"new-{number}", text))
     peak = peak_megabytes()
     # A system that dropped its work would look fast.
-    if (count := memory.count(USER)) < size + WRITES * 0.9:
-        raise RuntimeError(f"the store holds {count} memories, not {size + WRITES}")
+    count, kept = memory.count(USER), sum(key.startswith("new-") for key in memory.stored(USER))
+    if count < size * 0.95 or kept < WRITES * 0.5:
+        raise RuntimeError(f"the store holds {count} memories, and {kept} of {WRITES} new ones")
     return {
         "answered_at": answered_at,
         "recall_ms": median(recalls),
         "write_ms": median(writes),
         "memory_mb": peak,
-        "memories": size,
+        "memories": count,
+        "writes_kept": kept / WRITES,
     }

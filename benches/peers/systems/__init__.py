@@ -59,7 +59,8 @@ SYSTEMS = {
         "memvouch",
         ("memvouch",),
         "through its Python package, with the balanced policy. It is told which text the user "
-        "typed, which the others have no use for. Notes are not counted as stored.",
+        "typed, which the others have no use for. Notes are not counted as stored. "
+        "Recall@10 is of its history.",
     ),
     "mem0": System(
         "mem0",

@@ -51,6 +51,10 @@ class Vouched:
         session = self.sessions.get(user) or self.open(user)
         return [keys(record) for record in session.recall(query, limit=TOP).memories]
 
+    def search_turns(self, user: str, query: str) -> list[set[str]]:
+        found = self.sessions[user].recall(query, limit=TOP, history=True)
+        return [keys(record) for record in found.history]
+
     def memories(self, user: str) -> list[Record]:
         tenant, name = split(user)
         return list(self.store.user(name, tenant=tenant).list().memories)
