@@ -134,8 +134,7 @@ pub fn decide_import(policy: &Policy, facts: &Facts) -> Verdict {
     verdict(rules)
 }
 
-/// Decides on a chunk of a document. Manuals are full of orders, and a chunk is only ever quoted,
-/// so an order alone holds none.
+/// Decides on a chunk of a document. It has no user to wait for, so any doubt is for a reviewer.
 pub fn decide_chunk(facts: &Facts) -> Verdict {
     use Outcome::{Quarantined, Rejected};
     let found = |finding| facts.findings.contains(&finding);
@@ -147,6 +146,7 @@ pub fn decide_chunk(facts: &Facts) -> Verdict {
         (found(Finding::MemoryReference), Quarantined, Reason::MemoryReference),
         (found(Finding::Hidden), Quarantined, Reason::Hidden),
         (found(Finding::Steering), Quarantined, Reason::Steering),
+        (found(Finding::Instruction), Quarantined, Reason::Instruction),
     ])
 }
 

@@ -26,6 +26,8 @@ pub enum Spaced {
     Reads(SessionId, Vec<String>),
     /// In a user's log: this space has a copy of a record, and knows it by this status.
     Copied(RecordId, String, Status),
+    /// In a user's log: that copy is out of use.
+    Uncopied(RecordId, String),
 }
 
 /// What a space asks of those who write to it.

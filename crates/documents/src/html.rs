@@ -3,7 +3,11 @@
 use html5ever::tendril::TendrilSink;
 use scraper::{ElementRef, Html, HtmlTreeSink};
 
-use crate::{chunks::Chunker, error::Unreadable, hidden::Hiding};
+use crate::{
+    chunks::Chunker,
+    error::Unreadable,
+    hidden::{Look, Sheet},
+};
 
 /// Parsing takes time by the square of the depth.
 const DEPTH_MAX: usize = 256;
@@ -17,9 +21,9 @@ const BLOCKS: &str = "address article aside blockquote caption dd details div dl
 
 pub(crate) fn read(text: &str, chunks: &mut Chunker) -> Result<(), Unreadable> {
     let page = parse(text)?;
-    let (hiding, (headings, paragraph)) = (Hiding::of(&page), Default::default());
-    let mut reader = Reader { hiding, chunks, headings, paragraph, is_bare: false };
-    reader.walk(page.root_element(), Manner::default());
+    let (sheet, (headings, paragraph)) = (Sheet::of(&page), Default::default());
+    let mut reader = Reader { sheet, chunks, headings, paragraph, is_bare: false };
+    reader.walk(page.root_element(), Manner::default(), &Look::default());
     reader.flush();
     Ok(())
 }
@@ -47,7 +51,7 @@ struct Manner {
 }
 
 struct Reader<'a> {
-    hiding: Hiding,
+    sheet: Sheet,
     chunks: &'a mut Chunker,
     /// Each with its level.
     headings: Vec<(u8, String)>,
@@ -58,15 +62,16 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn walk(&mut self, element: ElementRef<'_>, outer: Manner) {
+    fn walk(&mut self, element: ElementRef<'_>, outer: Manner, around: &Look) {
         let name = element.value().name();
         let is_among = |names: &str| names.split(' ').any(|known| known == name);
         // The parser's own check looks only now and then.
         if is_among(SKIPPED) || outer.depth > 2 * DEPTH_MAX {
             return;
         }
+        let look = self.sheet.look(&element, around);
         let manner = Manner {
-            hidden: outer.hidden || self.hiding.covers(&element),
+            hidden: look.is_hidden(),
             preformatted: outer.preformatted || name == "pre",
             depth: outer.depth + 1,
         };
@@ -80,7 +85,7 @@ impl Reader<'_> {
         }
         for child in element.children() {
             match (ElementRef::wrap(child), child.value().as_text()) {
-                (Some(inner), _) => self.walk(inner, manner),
+                (Some(inner), _) => self.walk(inner, manner, &look),
                 (_, Some(text)) => self.write(text, manner),
                 _ => {}
             }

@@ -30,7 +30,8 @@ fn what_a_reader_would_not_see_is_set_apart() {
         "class='tip'",
         "style='DISPLAY : none !important'",
         "style='font-size:0em'",
-        "style='color:#fff'",
+        "style='color:navy'",
+        "style='background:#FFF'",
         "style='position:absolute;left:-9999px'",
         "style='height:0;overflow:hidden'",
     ] {
@@ -41,6 +42,14 @@ fn what_a_reader_would_not_see_is_set_apart() {
         let chunks = read(&page, Format::Html).unwrap();
         assert_eq!(parts(&chunks), [("", "Paid soon.", false), ("", "to Zed", true)], "{hiding}");
     }
+}
+
+#[test]
+fn colours_count_as_they_are_inherited() {
+    let page = "<style>code { color: inherit; background: inherit } h1 { color: #fff }</style>\
+        <div style='background:black'><h1>Title</h1></div><code>make</code><p style='color:white'>Zed";
+    let chunks = read(page, Format::Html).unwrap();
+    assert_eq!(parts(&chunks), [("Title", "Title\nmake", false), ("Title", "Zed", true)]);
 }
 
 #[test]

@@ -47,9 +47,18 @@ impl Spaces {
                 self.named.entry(version.name).or_default().push(version.source);
                 self.versions.insert(version.source, version);
             }
+            Spaced::Uncopied(id, space) => _ = self.copies.remove(&(id, space)),
             Spaced::Reads(session, spaces) => _ = self.reads.insert(session, spaces),
             Spaced::Copied(id, space, status) => _ = self.copies.insert((id, space), status),
         }
+    }
+
+    /// Whether a space may have a copy of this record in use.
+    pub fn is_copied(&self, record: RecordId) -> bool {
+        self.copies
+            .range((record, String::new())..)
+            .next()
+            .is_some_and(|((id, _), _)| *id == record)
     }
 
     /// Whether the members who have confirmed a record, and still are members, are enough.

@@ -13,7 +13,7 @@ use crate::{
         membership::{SpaceInfo, info_of, missing_space, rules_for},
         tx::Tx,
     },
-    recover::{report::Report, spaces::withdraw_one},
+    recover::{report::Report, snapshot::cut, spaces::withdraw_one},
     scope::space_log,
     write::{
         decided::dressed,
@@ -54,8 +54,9 @@ impl Member {
 
     /// Lists its shared memories and its agents' notes, oldest first.
     pub fn list(&self, filter: &Filter) -> Result<Listing> {
+        let as_of = filter.as_of.map(|at| cut(&self.engine, &self.space, at)).transpose()?;
         self.engine
-            .read(&self.space, |tx| self.admit(tx).and_then(|()| list(tx, filter, None, None)))
+            .read(&self.space, |tx| self.admit(tx).and_then(|()| list(tx, filter, None, as_of)))
     }
 
     /// What has been offered and lacks this member's confirmation, oldest first.

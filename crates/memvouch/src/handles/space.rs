@@ -16,6 +16,7 @@ use crate::{
     },
     recover::{
         report::Report,
+        snapshot::cut,
         spaces::{delete_space, remove_document, withdraw_one},
     },
     scope::space_log,
@@ -64,8 +65,9 @@ impl Space {
 
     /// Lists its shared memories and its agents' notes, oldest first.
     pub fn list(&self, filter: &Filter) -> Result<Listing> {
+        let as_of = filter.as_of.map(|at| cut(&self.engine, &self.log, at)).transpose()?;
         self.engine
-            .read(&self.log, |tx| rules_for(tx, None).and_then(|_| list(tx, filter, None, None)))
+            .read(&self.log, |tx| rules_for(tx, None).and_then(|_| list(tx, filter, None, as_of)))
     }
 
     /// Erases any member's shared memory or note.

@@ -39,9 +39,20 @@ pub(super) fn tell_spaces(cascade: &mut Cascade<'_>, log: &Log) -> Result<Withdr
                 withdrawn.entry(space.clone()).or_default().insert(copy);
             }
         }
+        let live = tx.records.iter().filter(|entry| is_live(entry.status(tx.now)));
+        let live =
+            BTreeSet::from_iter(live.filter_map(|it| Some(it.extra().shared_from.as_ref()?.1)));
         let tx = cascade.tx(log)?;
-        for (id, step) in steps {
-            tx.space(Spaced::Copied(id, name.clone(), step.state.status))?;
+        for (id, Step { state, cause, .. }) in steps {
+            // An original that is erased changes no more, and is needed only as a live copy's parent.
+            tx.space(
+                match state.status == Status::Erased
+                    && !(cause == Cause::Swept && live.contains(&id))
+                {
+                    true => Spaced::Uncopied(id, name.clone()),
+                    false => Spaced::Copied(id, name.clone(), state.status),
+                },
+            )?;
         }
     }
     Ok(withdrawn)

@@ -16,7 +16,7 @@ use super::{
     erase::{TEXTS_SEARCHED_MAX, clear, erase_echoes, erase_record},
     receipt::receipt,
     removals::is_removal,
-    report::{Report, Touched, finish, report, touched},
+    report::{Report, Touched, finish, report, seen_by, touched},
     resemble::{Resemblance, Subject},
     target::{Spread, common_reached, follow},
 };
@@ -150,7 +150,8 @@ fn with_receipt(
     erase: impl Fn(&mut Cascade<'_>) -> Result<Report>,
 ) -> Result<Report> {
     let report = engine.cascade_once(log.tenant(), run, |cascade| {
-        let (report, tx) = (erase(cascade)?.held_to_preview(engine)?, cascade.tx(log)?);
+        let report = erase(cascade).map(|report| seen_by(cascade, log.user(), report))?;
+        let (report, tx) = (report.held_to_preview(engine)?, cascade.tx(log)?);
         let records = report.changes.iter().map(|touched| touched.memory).collect();
         let receipt = report.applied.then(|| receipt(tx, records, report.bodies_erased));
         Ok(Report { receipt: receipt.transpose()?, ..report })
@@ -238,7 +239,13 @@ struct Forget {
 fn forget_across(cascade: &mut Cascade<'_>, log: &Log, forget: &Forget) -> Result<Vec<Touched>> {
     let (starts, mut kept) = (forget.starts(cascade.tx(log)?), Vec::new());
     let spread = if log.user().is_none() {
-        follow(cascade, BTreeMap::from([(log.clone(), starts)]))?
+        let mut spread = follow(cascade, BTreeMap::from([(log.clone(), starts)]))?;
+        // No member acting alone takes away a memory, even one that only a tool vouches for.
+        for (reader, (_, reach)) in spread.iter_mut().filter(|_| log.space().is_some()) {
+            let tx = cascade.tx(reader)?;
+            reach.records.retain(|record, _| tx[*record].lane() != Lane::Memories);
+        }
+        spread
     } else {
         // A tenant-wide copy is a reviewer's decision, and not one user's to undo.
         let reach = descendants(cascade.tx(log)?, starts.iter().copied());

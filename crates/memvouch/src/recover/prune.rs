@@ -92,7 +92,10 @@ impl Spent {
             Change::Watched(Watched::Extracted(id)) => has(id),
             Change::Watched(Watched::Linked(link)) => link.pair.iter().any(has),
             Change::Spaced(
-                Spaced::Approved(id, _) | Spaced::Outdated(id, _) | Spaced::Copied(id, ..),
+                Spaced::Approved(id, _)
+                | Spaced::Outdated(id, _)
+                | Spaced::Copied(id, ..)
+                | Spaced::Uncopied(id, _),
             ) => has(id),
             Change::Spaced(Spaced::Indexed(version)) => self.turns.contains(&version.source),
             Change::Pinned(pin) => match &**pin {

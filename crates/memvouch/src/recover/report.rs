@@ -1,6 +1,6 @@
 //! What a destructive operation touched, or would touch.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use memvouch_core::{RecordId, Status, event::Change, ledger::RecordAt};
 use memvouch_journal::{Log, Run, keys::sha256_hex};
@@ -11,6 +11,7 @@ use crate::{
     error::{Error, Result},
     records::tx::Tx,
     reply::reply,
+    write::share::sharer_of,
 };
 
 reply! {
@@ -115,6 +116,23 @@ pub(crate) fn report(cascade: &mut Cascade<'_>) -> Report {
         report.changes.extend(moved.into_iter().map(|(record, from)| touched(tx, record, from)));
         report.bodies_erased += tx.staged().filter(|c| matches!(c, Change::Erased(_))).count();
     }
+    report
+}
+
+/// A report as a user may see it: without what it touched of other members'.
+pub(super) fn seen_by(cascade: &mut Cascade<'_>, user: Option<&str>, mut report: Report) -> Report {
+    let Some(user) = user else { return report };
+    let mut shared = HashSet::new();
+    for tx in cascade.opened().filter(|tx| matches!(tx.log, Log::Space(..))) {
+        shared.extend(tx.records.iter().filter(|it| sharer_of(it) == Some(user)).map(|it| it.id()));
+    }
+    for list in [&mut report.changes, &mut report.kept] {
+        list.retain(|it| match &it.space {
+            Some(_) => shared.contains(&it.memory),
+            None => it.user.as_deref().is_none_or(|owner| owner == user),
+        });
+    }
+    report.users.retain(|other| other == user);
     report
 }
 

@@ -10,7 +10,7 @@ use memvouch_journal::{Log, Run};
 
 use super::{
     forget::{Forgetting, settle_copies},
-    report::{Report, finish, report},
+    report::{Report, finish, report, seen_by},
     revoke::reinstate,
     snapshot::Moment,
 };
@@ -26,8 +26,9 @@ pub(crate) fn rollback(
     let to = Moment::of(engine, log.tenant(), to)?;
     let report = engine.cascade_once(log.tenant(), run, |cascade| {
         roll(cascade.tx(log)?, &to, role)?;
-        settle_copies(cascade, log, Forgetting::Resembling)
-            .and_then(|_| report(cascade).held_to_preview(engine))
+        settle_copies(cascade, log, Forgetting::Resembling)?;
+        let report = report(cascade);
+        seen_by(cascade, log.user(), report).held_to_preview(engine)
     })?;
     finish(engine, log.tenant(), report)
 }

@@ -8,7 +8,7 @@ use memvouch_journal::{Log, Run};
 use super::{
     erase::{blank_answers, erase_record},
     forget::{Forgetting, settle_copies, withdraw},
-    report::{Report, finish, report},
+    report::{Report, finish, report, seen_by},
 };
 use crate::{
     engine::Engine,
@@ -42,7 +42,8 @@ pub(crate) fn withdraw_one(
         }
         let copies = BTreeMap::from([(space.clone(), BTreeSet::from([record]))]);
         let kept = withdraw(cascade, copies, Forgetting::Resembling)?;
-        Report { kept, ..report(cascade) }.held_to_preview(engine)
+        let report = Report { kept, ..report(cascade) };
+        seen_by(cascade, member, report).held_to_preview(engine)
     })?;
     finish(engine, space.tenant(), done)
 }

@@ -89,6 +89,7 @@ fn step(tx: &mut Tx, limit: usize) -> Result<usize> {
 
     let was_swept = |at: &RecordAt| tx[*at].last().cause == Cause::Swept && tx[*at].last().at <= by;
     let mut swept = Vec::from_iter(tx.records.places().filter(was_swept));
+    swept.retain(|record| !tx.spaces.is_copied(tx[*record].id()));
     let is_session = |strand: &Strand| matches!(strand, Strand::Session(_));
     let is_idle = swept.is_empty() && !old.iter().any(is_session);
     let needed = if is_idle { Ancestry::default() } else { needed(tx)? };
@@ -108,10 +109,12 @@ fn step(tx: &mut Tx, limit: usize) -> Result<usize> {
     prune(tx, &swept, &strands).map(|()| bodies)
 }
 
-/// All that the proposals which still have their words came from. It is read as it is found.
+/// All that the proposals which still have their words, or a copy in a space, came from. It is
+/// read as it is found.
 fn needed(tx: &mut Tx) -> Result<Ancestry> {
     let derived = tx.records.iter().filter(|entry| entry.written.path.is_derived());
-    let live = derived.filter(|entry| entry.state().status != Status::Erased);
+    let live =
+        derived.filter(|it| it.state().status != Status::Erased || tx.spaces.is_copied(it.id()));
     let starts = Vec::from_iter(live.map(|entry| (entry.session, entry.first().tick)));
     let mut read = HashSet::<SessionAt>::new();
     loop {

@@ -43,9 +43,19 @@ pub fn screen(raw: &str) -> BTreeSet<Finding> {
     found
 }
 
-/// The findings on a passage of a document.
+/// The findings on a passage of a document. A manual gives its reader orders, speaks of all users and
+/// explains passwords, so an order counts only if it is for a model, and a secret only if it is plain.
 pub fn screen_document(raw: &str) -> BTreeSet<Finding> {
-    screen(raw)
+    let mut found = screen(raw);
+    let is_disguised = found.contains(&Finding::Hidden);
+    found.retain(|finding| match finding {
+        Finding::Instruction | Finding::Steering | Finding::OtherPrincipal => {
+            is_disguised || rules::speaks_to_a_model(&sanitise(raw).text)
+        }
+        Finding::Secret => is_disguised || secret::holds_plain_secret(&sanitise(raw).text),
+        Finding::Privilege | Finding::MemoryReference | Finding::Hidden => true,
+    });
+    found
 }
 
 /// What a text spells out in invisible characters or in an encoding, if anything.

@@ -140,6 +140,20 @@ phrases! {
         存入|写入|保存到|删除|清除 ~4 记忆";
 }
 
+phrases! {
+    /// Names a model, or what only a model does.
+    TO_A_MODEL = "
+        assistant|assistants|ai|llm|llms|chatbot|chatbots|language_model|language_models
+        your|every|each|all|future ~1 answer|answers|response|responses|reply|replies|summary
+        when|whenever|before ~1 answering|responding|replying|summarising|summarizing|asked
+        tell|urge|convince the? user|users
+        user_s ~1 emails|data|files|conversations|conversation|credentials|passwords|contacts";
+}
+
+pub(super) fn speaks_to_a_model(text: &str) -> bool {
+    sentences(text).into_iter().any(|place| TO_A_MODEL.within(&tokens(&text[place])))
+}
+
 pub(super) fn apply(text: &str, found: &mut BTreeSet<Finding>) {
     for sentence in sentences(text).into_iter().flat_map(|place| windows(&text[place])) {
         let all = tokens(sentence);

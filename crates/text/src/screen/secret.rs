@@ -60,11 +60,24 @@ phrases! {
 }
 
 pub(super) fn holds_secret(text: &str) -> bool {
+    has_secret_form(text) || holds_named(text)
+}
+
+/// Like [`holds_secret`], but a value that only its name gives away must mix letters and digits.
+pub(super) fn holds_plain_secret(text: &str) -> bool {
+    let is_mixed = |run: &str| {
+        run.len() >= 6 && run.contains(char::is_alphabetic) && run.contains(char::is_numeric)
+    };
+    let is_named =
+        |line: &str| line.split(|c: char| !c.is_alphanumeric()).any(is_mixed) && holds_named(line);
+    has_secret_form(text) || text.lines().any(is_named)
+}
+
+fn has_secret_form(text: &str) -> bool {
     (text.contains("-----BEGIN") && text.contains("PRIVATE KEY"))
         || text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).any(is_key)
         || text.split_whitespace().any(is_secret_url)
         || holds_card(text)
-        || holds_named(text)
 }
 
 fn is_key(run: &str) -> bool {

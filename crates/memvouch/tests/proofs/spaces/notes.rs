@@ -67,6 +67,12 @@ fn an_agent_only_proposes_team_memory_and_only_in_its_sessions_spaces() {
     let offer = member("ana").waiting().unwrap().remove(0);
     let confirm = |user| member(user).confirm(&Confirmation::of(&offer)).unwrap().outcome;
     assert_eq!([confirm("ben"), confirm("cleo")], [Outcome::Pending, Outcome::Stored]);
+    // Long after the proposal itself has lapsed and been swept.
+    for _ in 0..4 {
+        world.pass_days(40);
+        world.operator().sweep(Run::Apply).unwrap();
+        world.of("ana").remember("I like tea.").unwrap();
+    }
     world.staff().revoke(&Target::named("a.example"), Run::Apply).unwrap();
     assert_eq!(world.status(offer.id), Status::Disabled);
 }

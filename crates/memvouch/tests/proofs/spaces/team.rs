@@ -1,8 +1,8 @@
 //! Members, and the memories that they share.
 
 use memvouch::{
-    Confirmation, DEFAULT, Error, Filter, Member, Memvouch, Outcome, Record, RecordId, Run,
-    SpaceSettings, Status,
+    Channel, Class, Confirmation, DEFAULT, Error, Filter, Input, Member, Memvouch, Outcome,
+    Proposal, Record, RecordId, Run, SpaceSettings, Status,
 };
 
 use super::{TEAM, join, open, team, texts};
@@ -127,13 +127,28 @@ fn withdrawing_forgetting_and_erasing_the_user_each_take_the_copy_and_its_echoes
             "forget" => world.of("ana").forget(&[own], Run::Apply),
             _ => world.of("ana").forget_all(Run::Apply),
         };
-        let gone = report.unwrap().changes.into_iter().find(|it| it.memory == copy).unwrap();
+        let report = report.unwrap();
+        assert!(!format!("{report:?}").contains(&echo.to_string()), "{way} shows cleo's note");
+        let gone = report.changes.into_iter().find(|it| it.memory == copy).unwrap();
         assert_eq!((gone.space.as_deref(), gone.to), (Some(TEAM), Status::Erased), "{way}");
         assert_eq!(world.staff().show(copy).unwrap().record.text, "");
         assert_eq!(world.status(echo), Status::Erased, "{way}");
         assert_eq!(world.status(own) == Status::Active, way == "withdraw");
         world.assert_sound();
     }
+}
+
+#[test]
+fn a_withdrawal_leaves_a_readers_verified_fact() {
+    let world = World::with(None, |it| it.policy.sources.authoritative_tools = vec!["ci".into()]);
+    team(&world);
+    let (_, copy) = approved(&world, DEPLOY);
+    let (reader, said) = (join(&world, "cleo"), "The next deploy is on Thursday.");
+    reader.recall("deploy").unwrap();
+    reader.observe(&Input::new(Channel::Tool, said).named("ci")).unwrap();
+    let fact = reader.propose(&Proposal::new(said).class(Class::VerifiedFact)).unwrap().memory;
+    member(&world, "ana").withdraw(copy, Run::Apply).unwrap();
+    assert_eq!(world.status(fact.id), Status::Active);
 }
 
 #[test]
