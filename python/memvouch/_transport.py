@@ -84,7 +84,7 @@ class Caller:
                 raise InvalidInputError(f"{name}: expected text, not bytes")
         id = given.pop(operation.about, None) if operation.about else ""
         shape = _NAME if operation.about == "space" else _ID
-        if operation.about and not (isinstance(id, str) and shape.fullmatch(id)):
+        if not isinstance(id, str) or (operation.about and not shape.fullmatch(id)):
             raise InvalidInputError(f"{operation.about}: expected an id")
         reply = decode(operation.reply, self.transport.send(operation, self.who, id, given))
         log_reply(operation.name, reply)
