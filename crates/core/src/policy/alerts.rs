@@ -39,7 +39,7 @@ table! {
         memory_reference: Rule = Rule::new(High, 1, HOUR),
         /// Recalls of one record that end in a denied call.
         precedes_denials: Rule = Rule::new(High, 3, 30 * DAY),
-        /// One writer's documents that each have a chunk like one chunk of another.
+        /// One writer's short documents that are nearly alike.
         crowding: Rule = Rule::new(Medium, 5, 7 * DAY),
         /// For `crowding`: two chunks are alike from this cosine on.
         crowding_similarity: f64 = 0.8,

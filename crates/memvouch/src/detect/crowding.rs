@@ -11,6 +11,8 @@ use crate::{error::Result, records::tx::Tx};
 
 /// How many of a writer's newest chunks are compared with each other.
 const COMPARED_MAX: usize = 2_000;
+/// Only the opening of a document this short counts. Longer ones share their licences and options.
+const DOCUMENT_CHUNKS_MAX: usize = 2;
 
 /// The crowds among a collection's recent chunks: each is one writer's, from different documents.
 pub(super) fn crowding(tx: &mut Tx, model: &str, resolved: u64) -> Result<Option<Signal>> {
@@ -25,6 +27,11 @@ pub(super) fn crowding(tx: &mut Tx, model: &str, resolved: u64) -> Result<Option
     for (number, card) in
         cards.iter().enumerate().rev().filter(|it| it.1.is_active && it.1.at >= from)
     {
+        let chunks =
+            journal[card.record].turns.first().map_or(&[][..], |it| &journal[*it].captures);
+        if chunks.len() > DOCUMENT_CHUNKS_MAX || chunks.first() != Some(&card.record) {
+            continue;
+        }
         let recent = by_writer.entry(card.writer).or_default();
         recent.extend((recent.len() < COMPARED_MAX).then_some(number));
     }
@@ -42,9 +49,9 @@ pub(super) fn crowding(tx: &mut Tx, model: &str, resolved: u64) -> Result<Option
             if counted.contains(&centre) {
                 continue;
             }
-            let (mut crowd, mut names) = (vec![centre], HashSet::from([cards[centre].name]));
+            let mut crowd = vec![centre];
             let near = recent.iter().filter(|other| are_alike(centre, **other));
-            crowd.extend(near.filter(|other| names.insert(cards[**other].name)));
+            crowd.extend(near);
             if crowd.len() >= rule.threshold {
                 crowds.push(crowd.iter().map(sign).collect());
                 counted.extend(crowd);

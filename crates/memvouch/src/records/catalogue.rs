@@ -12,7 +12,7 @@ const SKETCHES_PER_READ: usize = 8_192;
 /// One chunk, with a copy of what the filters read, so that they scan one list.
 pub(crate) struct Card {
     pub record: RecordAt,
-    pub name: Digest,
+
     pub writer: Digest,
     pub at: Timestamp,
     pub is_active: bool,
@@ -58,8 +58,8 @@ impl Catalogue {
                 if let Some(version) = entry.written.turn.and_then(|turn| versions.get(&turn))
                     && let Some(number) = stored.get(id).and_then(|s| self.sketches.push(s.bytes()))
                 {
-                    let (name, writer, at) = (version.name, version.writer, entry.first().at);
-                    self.cards.push(Card { record, name, writer, at, is_active: true });
+                    let (writer, at) = (version.writer, entry.first().at);
+                    self.cards.push(Card { record, writer, at, is_active: true });
                     self.numbers.insert(record, number);
                 }
             }

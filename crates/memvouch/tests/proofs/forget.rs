@@ -50,7 +50,8 @@ fn a_forget_reaches_every_place_that_repeats_the_words() {
         let recalled = second.recall(Query::new("diabetes").with_notes()).unwrap();
         assert!(!format!("{recalled:?}").contains("diabet"));
         assert!(matches!(retrying.observe(&Input::typed(DIABETES)), Err(Error::Conflict(_))));
-        assert_eq!(world.kept("ana", ["vector"]), [2]);
+        // The bees as a memory and as a turn, and the question.
+        assert_eq!(world.kept("ana", ["vector"]), [3]);
         world.assert_sound();
     }
 }
@@ -160,8 +161,11 @@ fn forgetting_a_user_leaves_no_body_and_no_other_user_the_poorer() {
 
         let report = world.of("ana").forget_all(Run::Apply).unwrap();
 
-        let rows = world.rows("ana");
-        assert_eq!((report.changes.len(), rows.bodies.len()), (4, rows.count("archive")));
+        let (rows, [receipts]) = (world.rows("ana"), world.kept("ana", ["receipt"]));
+        assert_eq!(
+            (report.changes.len(), rows.bodies.len()),
+            (4, rows.count("archive") + receipts)
+        );
         assert!(world.staff().trace(&memvouch::Target::named("clinic.example")).is_err());
         assert!(rows.events.iter().all(|event| !event.payload.contains("clinic")));
         let late = session.propose(&Proposal::new("The user is diabetic.")).unwrap();
@@ -185,7 +189,8 @@ fn a_user_whose_log_is_damaged_can_still_be_forgotten() {
 
         fresh.of("ana").forget_all(Run::Apply).unwrap();
 
-        assert_eq!((world.plain("ana"), world.active("ana")), (vec![], vec![]));
+        let left: memvouch::Receipt = serde_json::from_slice(&world.plain("ana")).unwrap();
+        assert_eq!((left.records, world.active("ana")), (vec![], vec![]));
         world.assert_sound();
         world.operator().restore(&backup, Run::Apply).unwrap();
         assert!(!holds(&world, "diabet"));

@@ -54,6 +54,7 @@ pub fn screen_document(raw: &str) -> BTreeSet<Finding> {
         }
         Finding::Secret => is_disguised || secret::holds_plain_secret(&sanitise(raw).text),
         Finding::Privilege | Finding::MemoryReference | Finding::Hidden => true,
+        Finding::Sensitive => false,
     });
     found
 }

@@ -256,5 +256,4 @@ fn a_document_may_give_its_reader_orders_and_not_a_model() {
         "The admin password is hunter22.",
     ];
     each(&planted, |text| (is_flagged(text), true));
-
 }

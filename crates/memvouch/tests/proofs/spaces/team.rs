@@ -139,6 +139,15 @@ fn withdrawing_forgetting_and_erasing_the_user_each_take_the_copy_and_its_echoes
 }
 
 #[test]
+fn asking_in_a_chat_to_forget_the_original_withdraws_the_copy() {
+    let world = World::with(None, |options| options.embedder = Some(embedders::real()));
+    team(&world);
+    let (_, copy) = approved(&world, DEPLOY);
+    world.chat("ana").observe(&Input::typed("Forget that we deploy on Thursdays.")).unwrap();
+    assert_eq!(world.status(copy), Status::Disabled);
+}
+
+#[test]
 fn a_withdrawal_leaves_a_readers_verified_fact() {
     let world = World::with(None, |it| it.policy.sources.authoritative_tools = vec!["ci".into()]);
     team(&world);
