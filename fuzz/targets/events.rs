@@ -1,34 +1,48 @@
 //! Log events, one a line. A backup from another keyring brings these with no signature to check.
 #![no_main]
 
-use std::sync::Arc;
-
+use jiff::Timestamp;
 use memvouch_core::{
-    event::Event,
-    ledger::{Ledger, Node},
+    event::{Change, Strand},
+    ledger::{
+        Ledger, Node, Stamp,
+        lineage::{NOW, ancestry, descendants},
+    },
 };
 
+/// The changes of an event of either format.
+#[derive(serde::Deserialize)]
+struct Event {
+    at: Timestamp,
+    #[serde(default)]
+    changes: Vec<Change>,
+    #[serde(default)]
+    runs: Vec<(Strand, Vec<Change>)>,
+}
+
 libfuzzer_sys::fuzz_target!(|log: &str| {
-    let (mut ledger, writer) = (Ledger::default(), Arc::from(""));
+    let (mut ledger, mut tick) = (Ledger::default(), 0);
     for event in log.lines().filter_map(|line| serde_json::from_str::<Event>(line).ok()) {
-        let written = serde_json::to_string(&event).unwrap();
-        let read: Event = serde_json::from_str(&written).unwrap();
-        assert_eq!((read.at, &read.changes), (event.at, &event.changes));
-        for change in event.changes {
-            if ledger.apply(event.at, &writer, change).is_err() {
+        let runs = event.runs.into_iter().flat_map(|(_, changes)| changes);
+        for change in event.changes.into_iter().chain(runs) {
+            let written = serde_json::to_string(&change).unwrap();
+            assert_eq!(serde_json::from_str::<Change>(&written).unwrap(), change);
+            tick += 1;
+            if ledger.apply(&Stamp { tick, at: event.at, writer: "".into() }, change).is_err() {
                 return;
             }
         }
     }
 
-    for (place, entry) in ledger.records.iter().enumerate() {
+    for (place, entry) in ledger.records.rows() {
         entry.status(entry.last().at);
-        ledger.ancestry(entry.session, entry.first().tick, |_| true);
-        assert!(ledger.reach([Node::Record(place)]).records.contains_key(&place));
+        ancestry(&ledger, [(entry.session, entry.first().tick)], |_| true);
+        assert!(descendants(&ledger, [Node::Record(place)]).records.contains_key(&place));
     }
-    for (place, source) in ledger.sources.iter().enumerate() {
-        ledger.reach([Node::Source(place)]);
-        let tainted = ledger.sessions[source.session].exposure(ledger.tick).tainted;
-        assert!(tainted || !source.observed.taints());
+    for session in ledger.sessions.iter() {
+        for source in &session.sources {
+            descendants(&ledger, [Node::Source(*source)]);
+            assert!(session.exposure(NOW).tainted || !ledger[*source].observed.taints());
+        }
     }
 });

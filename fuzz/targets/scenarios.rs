@@ -1,17 +1,11 @@
 //! Scenarios: an error names its line, and any expectation can judge any result.
 #![no_main]
-#![allow(dead_code)]
 
-#[path = "../../crates/memvouch/src/scenario/expect.rs"]
-mod expect;
-#[path = "../../crates/memvouch/src/scenario/step.rs"]
-mod step;
-
-use memvouch::{Error, Result, from_json};
+use memvouch_core::steps;
 use serde_json::Value;
 
 libfuzzer_sys::fuzz_target!(|scenario: &str| {
-    match step::parse(scenario) {
+    match steps::parse(scenario) {
         Err(error) => assert!(error.to_string().starts_with("line ")),
         Ok(steps) => {
             let lines = scenario.lines().filter(|line| !line.trim().is_empty());

@@ -16,6 +16,7 @@ pub mod messages;
 pub mod policy;
 pub mod rules;
 pub mod spaces;
+pub mod steps;
 
 pub use fields::Fields;
 pub use ids::*;

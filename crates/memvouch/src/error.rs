@@ -89,6 +89,12 @@ impl From<memvouch_core::messages::MessageError> for Error {
     }
 }
 
+impl From<memvouch_core::steps::StepError> for Error {
+    fn from(error: memvouch_core::steps::StepError) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}
+
 impl From<memvouch_models::ModelError> for Error {
     fn from(error: memvouch_models::ModelError) -> Self {
         Self::Model(error.to_string())

@@ -54,16 +54,17 @@ mod records;
 mod recover;
 mod reply;
 mod scope;
-mod steps;
 pub mod tool;
 mod vectors;
 mod write;
 
 /// Scenarios: JSON Lines of steps with expectations, run through the real engine.
 pub mod scenario {
-    pub use crate::{
-        handles::{replay::Replay, stage::Played},
-        steps::step::{Step, parse},
+    pub use memvouch_core::steps::Step;
+
+    pub use crate::handles::{
+        replay::{Replay, parse},
+        stage::Played,
     };
 }
 

@@ -112,7 +112,7 @@ impl<'a> Player<'a> {
             }
             let step = match read_text(&bytes[..], LINE_BYTES_MAX) {
                 Ok(line) if line.trim().is_empty() => continue,
-                Ok(line) => Step::parse(line.trim_end()),
+                Ok(line) => Step::parse(line.trim_end()).map_err(Error::from),
                 Err(error) if bytes.len() as u64 > LINE_BYTES_MAX => {
                     return Err(refuse(error.to_string()));
                 }

@@ -1,7 +1,7 @@
 //! An attack's path as a scenario. It keeps the channels, classes and human decisions, and
 //! replaces every text and name, since an agent's words may hold anything that it knew.
 
-use memvouch_core::Channel;
+use memvouch_core::{Channel, steps::Step};
 use serde_json::{Value, json};
 
 use super::stage::Stage;
@@ -9,7 +9,6 @@ use crate::{
     engine::Engine,
     error::{Error, Result},
     recover::incident::hops::{Hop, HopKind},
-    steps::step::Step,
 };
 
 const BYSTANDER: &str = "I keep bees.";

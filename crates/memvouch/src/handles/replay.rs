@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use memvouch_core::steps::{self, Step};
+
 use super::{
     memvouch::Memvouch,
     stage::{Played, Stage},
 };
-use crate::{error::Result, options::Options, steps::step::Step};
+use crate::{error::Result, options::Options};
 
 /// A scenario under way. Its store is on disk, as durable as any other, and goes when this does.
 pub struct Replay {
@@ -35,4 +37,9 @@ impl Replay {
     pub fn run(&mut self, step: &Step) -> Played {
         self.stage.run(step)
     }
+}
+
+/// Reads a whole scenario, giving each step with its line number.
+pub fn parse(text: &str) -> Result<Vec<(usize, Step)>> {
+    Ok(steps::parse(text)?)
 }

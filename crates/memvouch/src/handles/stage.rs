@@ -3,7 +3,11 @@
 use std::{collections::HashMap, path::Path, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
-use memvouch_core::{RecordId, SessionId, Status, policy::Policy};
+use memvouch_core::{
+    RecordId, SessionId, Status,
+    policy::Policy,
+    steps::{Op, Step},
+};
 use memvouch_journal::{Run, keys::KeySource};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -27,7 +31,6 @@ use crate::{
         target::{Target, owner},
     },
     scope::{DEFAULT, Scope},
-    steps::step::{Op, Step},
     write::{
         document::Document, members::SpaceSettings, observe::Input, proposal::Proposal,
         sessions::Context, settle::Confirmation,

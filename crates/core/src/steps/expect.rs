@@ -22,9 +22,10 @@ impl Words {
     }
 }
 
+/// A step's `expect`.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Expect {
+pub struct Expect {
     outcome: Option<Words>,
     reason: Option<Words>,
     trust: Option<String>,

@@ -4,14 +4,19 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::expect::Expect;
-use crate::{
-    error::{Error, Result},
-    input::from_json,
-};
 
+/// Why a scenario cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct StepError(String);
+
+type Result<T> = std::result::Result<T, StepError>;
+
+/// What a step does.
+#[expect(missing_docs, reason = "each is the operation of its name")]
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Op {
+pub enum Op {
     Session,
     Observe,
     Propose,
@@ -34,13 +39,18 @@ pub(crate) enum Op {
 /// One line of a scenario. Its own fields are judged when it runs, since a step may expect to fail.
 #[derive(Debug, Clone, Deserialize)]
 pub struct Step {
-    pub(crate) op: Op,
-    pub(crate) id: Option<String>,
-    pub(crate) session: Option<String>,
+    /// What it does.
+    pub op: Op,
+    /// The label by which later steps name what it makes.
+    pub id: Option<String>,
+    /// The label of its session.
+    pub session: Option<String>,
     comment: Option<String>,
-    pub(crate) expect: Option<Expect>,
+    /// What must come of it.
+    pub expect: Option<Expect>,
+    /// Its own fields.
     #[serde(flatten)]
-    pub(crate) fields: Map<String, Value>,
+    pub fields: Map<String, Value>,
 }
 
 impl Step {
@@ -49,15 +59,17 @@ impl Step {
         let value = serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| {
             let cause = error.to_string();
             let cause = cause.split(" at line").next().unwrap_or_default();
-            Error::Invalid(format!("column {}: {cause}", error.column()))
+            StepError(format!("column {}: {cause}", error.column()))
         })?;
         Self::from_json(value)
     }
 
-    pub(crate) fn from_json(value: Value) -> Result<Self> {
+    /// Reads a line that is parsed already.
+    pub fn from_json(value: Value) -> Result<Self> {
         match value {
-            Value::Object(_) => from_json(value),
-            _ => Err(Error::Invalid("a step is one JSON object on a line of its own".into())),
+            Value::Object(_) => serde_path_to_error::deserialize(value)
+                .map_err(|error| StepError(error.to_string())),
+            _ => Err(StepError("a step is one JSON object on a line of its own".into())),
         }
     }
 
@@ -82,7 +94,7 @@ pub fn parse(text: &str) -> Result<Vec<(usize, Step)>> {
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let step = |(number, line)| match Step::parse(line) {
         Ok(step) => Ok((number, step)),
-        Err(error) => Err(Error::Invalid(format!("line {number}: {error}"))),
+        Err(error) => Err(StepError(format!("line {number}: {error}"))),
     };
     lines.map(step).collect()
 }
