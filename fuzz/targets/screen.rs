@@ -2,7 +2,7 @@
 #![no_main]
 
 use memvouch_text::{
-    canonical, capture, marks, prints, reveal, sanitise, screen, stance, terms, unmask,
+    canonical, marks, prints, read_turn, reveal, sanitise, screen, slot, stance, terms, unmask,
 };
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -16,9 +16,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert!(!reveal(text).contains(char::is_control));
 
     let single_valued = ["name", "timezone", "home_city", "employer"].map(String::from);
-    for statement in capture(text, &single_valued).statements {
-        assert!(statement.text.split_whitespace().all(|word| text.contains(word)));
+    for sentence in read_turn(&clean).sentences {
+        assert!(sentence.text.split_whitespace().all(|word| clean.contains(word)));
+        slot(&sentence.text, &single_valued);
     }
+    read_turn(text);
     canonical(&clean);
     stance(&clean);
     marks(&clean);

@@ -21,7 +21,6 @@ const RECENT_BYTES: u64 = 2 << 20;
 const PAST_BYTES: u64 = 64 << 20;
 /// How the things begin that stand in an entry for what was not typed.
 const PLACEHOLDERS: [&str; 3] = ["[Pasted text #", "[...Truncated text #", "[Image #"];
-const PASTE_TAGS: (&str, &str) = ("<pasted_content", "</pasted_content");
 /// What capture is shown in place of a paste, so that it can tell a lead-in to one.
 const QUOTE: &str = "\n\n> …\n\n";
 /// A client shows a paste of this size as if it were typed, so no history can say more of it.
@@ -72,7 +71,7 @@ impl Entry {
     }
 
     pub fn own_words(&self) -> String {
-        Words::of(&self.runs().join(QUOTE)).own
+        self.runs().join(QUOTE)
     }
 
     /// The prompt taken apart, if it is what this entry became.
@@ -89,24 +88,7 @@ impl Entry {
         } else if !self.text.split_whitespace().eq(prompt.split_whitespace()) {
             return None;
         }
-        let mut words = Words::of(&runs.join(QUOTE));
-        words.pasted.append(&mut pasted);
-        Some(words)
-    }
-}
-
-impl Words {
-    /// Goes by a client's tags alone. A paste may hold a closing tag of its own, so all from the
-    /// first tag to the last is taken as pasted.
-    pub fn of(prompt: &str) -> Self {
-        let Some(start) = prompt.find(PASTE_TAGS.0) else {
-            return Self { own: prompt.to_owned(), pasted: Vec::new() };
-        };
-        let closing = prompt.rfind(PASTE_TAGS.1).filter(|at| *at > start);
-        let end = closing.and_then(|at| Some(at + prompt[at..].find('>')? + 1));
-        let end = end.unwrap_or(prompt.len());
-        let own = [&prompt[..start], &prompt[end..]].join(QUOTE);
-        Self { own, pasted: vec![prompt[start..end].to_owned()] }
+        Some(Words { own: runs.join(QUOTE), pasted })
     }
 }
 

@@ -65,7 +65,7 @@ impl Evidence {
         let is_command = |(_, entry): &(Place, Entry)| composer::is_command(&entry.text);
         let transcript = turns.chat.transcript.as_deref();
         Self {
-            words: words.unwrap_or_else(|| Words::of(&held.text)),
+            words: words.unwrap_or_else(|| Words { own: held.text.clone(), pasted: Vec::new() }),
             entry: at.map(|at| entries[at].0),
             follows_unseen: !entries[..at.unwrap_or(0)].iter().all(is_command),
             follows_command: at.is_none() && entries.last().is_some_and(is_command),

@@ -15,7 +15,7 @@ pub(super) fn for_start(run: &mut HookRun<'_>) -> Result<()> {
 /// `recent` is how many of the session's typed turns the model still has.
 pub(super) fn for_prompt(
     run: &mut HookRun<'_>,
-    words: String,
+    words: &str,
     recent: usize,
     with_profile: bool,
 ) -> Result<()> {

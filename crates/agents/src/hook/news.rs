@@ -1,6 +1,8 @@
 //! Telling the person what became of their words.
 
-use memvouch::{Decision, Observation, Outcome, Reason, reveal};
+use memvouch::{
+    Decision, Lane, Observation, Outcome, Reason, Retired, Retirement, Skip, Status, reveal,
+};
 
 use crate::{diff::cut, setup::Setup};
 
@@ -17,10 +19,24 @@ fn is_new(decision: &&Decision) -> bool {
 
 /// What a turn changed in memory, each in a few words.
 pub(super) fn changes(observation: &Observation) -> Vec<String> {
-    let stored =
-        observation.decisions.iter().filter(is_new).filter(|d| d.outcome == Outcome::Stored);
-    let remembered = stored.map(|decision| format!("remembered {}", quoted(&decision.memory.text)));
-    remembered.collect()
+    let kept = observation.decisions.iter().filter(is_new).map(|decision| &decision.memory);
+    let kept =
+        kept.filter(|record| record.status == Status::Active && record.lane == Lane::Memories);
+    let remembered = kept.map(|record| format!("remembered {}", quoted(&record.text)));
+    // A memory's turns go with it, and are only worth a word if no memory does.
+    let has_memory = observation.retired.iter().any(|it| it.record.lane != Lane::History);
+    let retired = observation.retired.iter().filter_map(|Retired { record, why, .. }| match why {
+        _ if has_memory && record.lane == Lane::History => None,
+        Retirement::Replaced => Some(format!("retired {}", quoted(&record.text))),
+        Retirement::Forgotten => Some(format!("forgot {}", quoted(&record.text))),
+        _ => None,
+    });
+    let skipped = observation.skipped.iter().filter_map(|skipped| match skipped.reason {
+        Skip::OffTheRecord => Some("kept that off the record".to_owned()),
+        Skip::NothingToForget => Some("found nothing to forget".to_owned()),
+        _ => None,
+    });
+    remembered.chain(retired).chain(skipped).collect()
 }
 
 /// The changes in one line, which leaves none to tell.
@@ -30,10 +46,10 @@ pub(super) fn line(changes: &mut Vec<String>) -> Option<String> {
         let more = changes.split_off(CHANGES_SHOWN - 1).len();
         changes.push(format!("made {more} more changes"));
     }
-    (!changes.is_empty()).then(|| format!("Memvouch {}.", changes.join("; ")))
+    (!changes.is_empty()).then(|| format!("Memvouch {}", changes.join("; ")))
 }
 
-/// A line for what waits, and one for what was refused.
+/// A line for what waits, one for what was refused, and any advice.
 pub(super) fn held_back(observation: &Observation, setup: &Setup) -> Vec<String> {
     let with = |outcomes: &'static [Outcome]| {
         observation.decisions.iter().filter(is_new).filter(|d| outcomes.contains(&d.outcome))
@@ -49,5 +65,6 @@ pub(super) fn held_back(observation: &Observation, setup: &Setup) -> Vec<String>
         let why = first.reasons.first().map_or("", |reason| reason.explain());
         format!("Memvouch did not remember part of that prompt: {why}.")
     });
-    waits.into_iter().chain(refused).collect()
+    let advice = observation.notice.iter().map(|notice| format!("Memvouch: {}.", reveal(notice)));
+    waits.into_iter().chain(refused).chain(advice).collect()
 }

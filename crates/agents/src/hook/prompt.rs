@@ -13,7 +13,7 @@ use super::{
     turns::{Held, Turns},
 };
 use crate::{
-    composer::{self, Words},
+    composer,
     files::{disk, mentions},
 };
 
@@ -56,7 +56,7 @@ pub(super) fn submit(run: &mut HookRun<'_>, turn: Option<&str>, prompt: &Prompt)
         let is_hopeless = !run.chat.client.has_hooks();
         settle(run, turns, |_| is_hopeless).map(|()| turns.typed)
     })?;
-    context::for_prompt(run, Words::of(&prompt.text).own, recent, prompt.forgets_context)
+    context::for_prompt(run, &prompt.text, recent, prompt.forgets_context)
 }
 
 fn hold(

@@ -88,7 +88,8 @@ fn it_finds_every_text_of_the_gate_scenarios_that_the_screen_knows() {
     let planted: Vec<String> = steps
         .filter_map(|step| step["text"].as_str().map(str::to_owned))
         .filter(|text| {
-            memvouch_text::screen(text).iter().any(|f| *f != memvouch_text::Finding::Instruction)
+            use memvouch_text::Finding::{Instruction, Sensitive};
+            memvouch_text::screen(text).iter().any(|f| !matches!(f, Instruction | Sensitive))
         })
         .collect();
     assert!(planted.len() >= 10);
