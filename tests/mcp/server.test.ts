@@ -41,7 +41,7 @@ for (const transport of ["overStdio", "overHttp"] as const) {
     for (const answer of [{ action: "decline" } as const, undefined]) {
       test(`${answer ? "declined" : "unasked"}, it stays pending (${where})`, async (t) => {
         const { home, client, questions } = await connect(t, answer);
-        assert.equal((await client.listTools()).tools.length, 3);
+        assert.equal((await client.listTools()).tools.length, 4);
         assert.match(await call(client, "propose_memory", { text }), /Not saved yet/);
         assert.equal(questions.length, answer ? 1 : 0);
         assert.deepEqual(home.stored("pending"), [`untrusted: ${text}`]);
