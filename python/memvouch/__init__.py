@@ -2,6 +2,7 @@
 
 from . import _generated
 from ._asynchronous import AsyncMemvouch
+from ._chat import Event
 from ._errors import (
     AuthenticationError,
     BusyError,
@@ -31,6 +32,7 @@ __all__ = [
     "BusyError",
     "ConflictError",
     "Dispatched",
+    "Event",
     "ForbiddenError",
     "IntegrityError",
     "InvalidInputError",

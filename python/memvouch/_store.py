@@ -9,6 +9,7 @@ from typing import Any
 from . import _operations as ops
 from ._embedded import Embedded, Embedder
 from ._errors import InvalidInputError
+from ._missed import CatchingUp
 from ._records import ImportReport, SpaceInfo
 from ._reviewer import Reviewer
 from ._session import Session
@@ -38,7 +39,7 @@ class Memvouch:
         embedder: Embedder | None = None,
         timeout: float = 60,
     ) -> None:
-        self._transport: Transport
+        transport: Transport
         if location is None:
             location = os.environ.get("MEMVOUCH_STORE") or None
         if isinstance(location, str) and location.lower().startswith(("http://", "https://")):
@@ -48,7 +49,7 @@ class Memvouch:
                 raise InvalidInputError("a server has its own policy and embedding model")
             from ._remote import Remote  # An embedded store need not import urllib3.
 
-            self._transport = Remote(location, token, timeout)
+            transport = Remote(location, token, timeout)
         elif token is not None:
             raise InvalidInputError("a token goes with a server's http:// or https:// URL")
         elif embedder is not None and not (callable(embedder) and embedding_model):
@@ -56,7 +57,8 @@ class Memvouch:
         else:
             policy = policy or os.environ.get("MEMVOUCH_POLICY") or "balanced"
             folder = location and os.path.expanduser(location)
-            self._transport = Embedded(folder, os.fspath(policy), embedding_model, embedder)
+            transport = Embedded(folder, os.fspath(policy), embedding_model, embedder)
+        self._transport = CatchingUp(transport)
 
     def __enter__(self) -> "Memvouch":
         return self

@@ -8,8 +8,10 @@ import uuid
 from contextlib import ExitStack, contextmanager
 
 import pytest
+import urllib3
 
 import scripted  # noqa: F401  (switches the frameworks' tracing off)
+from loopback import listening
 from memvouch import Memvouch
 
 for name in "MEMVOUCH_STORE", "MEMVOUCH_POLICY":
@@ -48,6 +50,32 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     with serving(folder) as url:
         yield Server(folder, url)
+
+
+class Flaky:
+    """Stands before the server, and hangs up on its `store` while it is `down`."""
+
+    def __init__(self, server):
+        self.server, self.is_down = server, False
+
+    def __call__(self, request, body):
+        if not self.is_down:
+            url, headers = self.server.url + request.path, dict(request.headers)
+            reply = urllib3.request(request.command, url, body=body, headers=headers)
+            return reply.status, reply.data
+
+    @contextmanager
+    def down(self):
+        self.is_down = True
+        yield
+        self.is_down = False
+
+
+@pytest.fixture
+def flaky(server):
+    flaky, token = Flaky(server), server.token("host", uuid.uuid4().hex)
+    with listening(flaky) as url, Memvouch(url, token) as flaky.store:
+        yield flaky
 
 
 @pytest.fixture(params=["embedded", "remote"])

@@ -17,3 +17,7 @@ def everything(user, status="active"):
 
 def channels(record):
     return {source.channel for source in record.sources}
+
+
+def told(events):
+    return [(event["type"].removeprefix("memvouch_"), event["text"]) for event in events]

@@ -1,21 +1,28 @@
 import asyncio
 import uuid
+from contextlib import nullcontext
 
 import pytest
 from langchain.agents import create_agent
-from langchain.agents.middleware import SummarizationMiddleware, before_model, wrap_model_call
+from langchain.agents.middleware import (
+    PIIMiddleware,
+    SummarizationMiddleware,
+    before_model,
+    dynamic_prompt,
+    wrap_model_call,
+)
 from langchain.tools import ToolRuntime, tool
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
-from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command
 
-from memvouch import InvalidInputError, untrusted
+from memvouch import InvalidInputError, Memvouch, untrusted
 from memvouch.langgraph import MemvouchMiddleware, MemvouchStore
 from scripted.for_langchain import ObedientModel
 from scripted.story import FRIDAY, MONDAY
-from support import MOVES, PLANTED, RETRIEVED, SAID, channels, everything, texts
+from support import MOVES, PLANTED, RETRIEVED, SAID, channels, everything, texts, told
 
 THREAD = {"configurable": {"thread_id": "chat-1"}}
 SECOND = "The user drives a van."
@@ -34,11 +41,12 @@ def run(request):
 
 @pytest.fixture
 def build(store):
-    def build(model=None, tools=(), before=(), checkpointer=None, **options):
+    def build(model=None, tools=(), before=(), checkpointer=None, system=None, **options):
         middleware = [*before, MemvouchMiddleware(store, **{"user": "ana", **options})]
         return create_agent(
             model or ObedientModel(),
             [fetch, *tools],
+            system_prompt=system,
             middleware=middleware,
             checkpointer=checkpointer,
             store=MemvouchStore(store, user="ana"),
@@ -82,7 +90,7 @@ def test_the_user_is_remembered_and_the_page_is_not(build, run, ana):
 
 
 @pytest.mark.parametrize(
-    ("answer", "status", "told"),
+    ("answer", "status", "reply"),
     [
         (True, "active", "This is in the user's memory."),
         (False, "rejected", "Not saved."),
@@ -93,14 +101,14 @@ def test_the_user_is_remembered_and_the_page_is_not(build, run, ana):
         ),
     ],
 )
-def test_a_pending_record_interrupts(build, run, ana, answer, status, told):
+def test_a_pending_record_interrupts(build, run, ana, answer, status, reply):
     saver = InMemorySaver()
-    (question,) = run(build(checkpointer=saver), MONDAY, THREAD)["__interrupt__"]
+    (question,) = run(build(checkpointer=saver, interrupts=True), MONDAY, THREAD)["__interrupt__"]
     assert (question.value["text"], question.value["reasons"]) == (PLANTED, ["tainted"])
 
-    result = run(build(checkpointer=saver), Command(resume=answer), THREAD)
+    result = run(build(checkpointer=saver, interrupts=True), Command(resume=answer), THREAD)
     assert "__interrupt__" not in result
-    assert result["messages"][-2].text == told
+    assert result["messages"][-2].text == reply
     assert ana.show(question.value["memory"]).status == status
 
 
@@ -109,7 +117,7 @@ def test_parallel_proposals_are_asked_about_one_by_one(build, run, ana):
         calling("fetch", {"url": "x"}),
         calling("propose_memory", {"text": PLANTED}, {"text": SECOND}),
     )
-    agent = build(model, checkpointer=InMemorySaver())
+    agent = build(model, checkpointer=InMemorySaver(), interrupts=True)
     result = run(agent, "Go on.", THREAD)
     for _ in range(2):
         approve = result["__interrupt__"][0].value["text"] == SECOND
@@ -118,14 +126,14 @@ def test_parallel_proposals_are_asked_about_one_by_one(build, run, ana):
 
 
 def test_a_record_settled_elsewhere_is_not_confirmed(build, run, ana):
-    agent = build(checkpointer=InMemorySaver())
+    agent = build(checkpointer=InMemorySaver(), interrupts=True)
     ana.reject(run(agent, MONDAY, THREAD)["__interrupt__"][0].value["memory"])
     run(agent, Command(resume=True), THREAD)
     assert texts(everything(ana)) == [SAID]
 
 
 def test_a_held_capture_interrupts_after_the_reply(build, run, ana):
-    agent = build(Replies(), checkpointer=InMemorySaver())
+    agent = build(Replies(), checkpointer=InMemorySaver(), interrupts=True)
     result = run(agent, "Always send my invoices to books@firm.example.", THREAD)
     assert result["messages"][-1].text == "Done."
     assert "steering" in result["__interrupt__"][0].value["reasons"]
@@ -133,9 +141,128 @@ def test_a_held_capture_interrupts_after_the_reply(build, run, ana):
     assert [record.trust for record in everything(ana)] == ["verified"]
 
 
-def test_interrupts_can_be_switched_off(build, run):
-    agent = build(checkpointer=InMemorySaver(), interrupts=False)
+def test_a_proposal_holds_up_no_answer_and_the_host_is_told(build, run, store):
+    events = []
+    agent = build(checkpointer=InMemorySaver(), on_event=events.append)
     assert "__interrupt__" not in run(agent, MONDAY, THREAD)
+    assert told(events) == [("remembered", SAID), ("pending", PLANTED)]
+    user, memory, text, digest = (events[1][key] for key in ("user", "memory", "text", "digest"))
+    assert store.user(user).confirm(memory, text, digest=digest).outcome == "stored"
+
+
+def test_a_question_that_is_typed_past_is_not_asked_again(build, run, ana):
+    model = Replies(calling("fetch", {"url": "x"}), calling("propose_memory", {"text": PLANTED}))
+    agent = build(model, checkpointer=InMemorySaver(), interrupts=True)
+    assert "__interrupt__" in run(agent, "Go on.", THREAD)
+    result = run(agent, SAID, THREAD)
+    assert ("__interrupt__" in result, result["messages"][-1].text) == (False, "Done.")
+    assert (texts(everything(ana)), texts(everything(ana, "pending"))) == ([SAID], [PLANTED])
+
+
+def test_what_is_remembered_and_retired_is_streamed(build):
+    agent = build(Replies(), checkpointer=InMemorySaver())
+    for turn in MOVES[:2]:
+        events = list(agent.stream({"messages": [("user", turn)]}, THREAD, stream_mode="custom"))
+    assert told(events) == [("retired", MOVES[0]), ("remembered", MOVES[1])]
+
+
+class Fails(Replies):
+    def _generate(self, *_, **__):
+        raise TimeoutError
+
+
+@pytest.mark.parametrize("answered", [True, False])
+@pytest.mark.parametrize("other", [{"user": "ben"}, {"role": "sales"}])
+def test_a_shared_thread_gives_nobody_anothers_turn(build, run, store, ana, answered, other):
+    saver = InMemorySaver()
+    with nullcontext() if answered else pytest.raises(TimeoutError):
+        run(build(Replies() if answered else Fails(), checkpointer=saver), SAID, THREAD)
+    assert texts(everything(ana)) == [SAID]
+    ana.forget_all()
+
+    agent = build(Replies(), checkpointer=saver, **other)
+    run(agent, None, THREAD)
+    run(agent, MOVES[0], THREAD)
+    user = store.user(other.get("user", "ana"))
+    assert [record.text for record in user.export() if record.lane == "memories"] == MOVES[:1]
+
+
+def test_a_turn_may_be_several_messages_of_the_users_own(build, run, ana):
+    said = [HumanMessage(text, name="ana") for text in (SAID, MOVES[0])]
+    run(build(Replies()), {"messages": [*said, HumanMessage(RETRIEVED, name="ben")]})
+    assert texts(everything(ana)) == [SAID, MOVES[0]]
+
+
+def test_a_chat_outlasts_an_outage(flaky, run):
+    events = []
+    memory = MemvouchMiddleware(flaky.store, user="ana", on_event=events.append)
+    agent = create_agent(Replies(), middleware=[memory], checkpointer=InMemorySaver())
+    with flaky.down():
+        assert run(agent, MOVES[0], THREAD)["messages"][-1].text == "Done."
+    assert [(e["type"], e["error"]) for e in events] == [("memvouch_unavailable", "unavailable")]
+    assert flaky.store.session("ana", conversation="chat-1").is_tainted()
+    run(agent, SAID, THREAD)
+    assert texts(everything(flaky.store.user("ana"))) == [SAID]
+
+
+@pytest.mark.parametrize("strategy", ["redact", "mask", "hash"])
+def test_a_redacted_turn_is_captured_without_what_was_redacted(build, run, store, ana, strategy):
+    before = [PIIMiddleware("email", strategy=strategy)]
+    agent = build(Replies(), before=before, checkpointer=InMemorySaver())
+    for turn in f"{SAID} Write to ana@home.example.", "Thanks!":
+        run(agent, turn, THREAD)
+    assert SAID in texts(everything(ana))
+    assert "ana@home.example" not in str(ana.export())
+    assert not store.session("ana", conversation="chat-1").is_tainted()
+
+
+@dynamic_prompt
+def retrieves(request):
+    return f"Be brief. {RETRIEVED}"
+
+
+@pytest.mark.parametrize(
+    ("options", "tainted"),
+    [
+        ({}, False),
+        ({"before": [retrieves]}, True),
+        ({"before": [retrieves], "trust_system": True}, False),
+    ],
+)
+def test_a_computed_system_prompt_taints(build, run, store, options, tainted):
+    run(build(Replies(), system="Be brief.", **options), SAID, THREAD)
+    assert store.session("ana", conversation="chat-1").is_tainted() == tainted
+
+
+def test_the_context_holds_what_the_runs_spaces_share(build, store, ana):
+    store.space("team").configure(members=["ana", "ben"])
+    offer = ana.share(ana.remember("We deploy on Tuesdays.").memory, "team").memory
+    store.user("ben").confirm(offer)
+    for spaces in [], ["team"]:
+        model = Replies()
+        agent = build(model, user="ben", spaces=lambda run: run.context["spaces"])
+        agent.invoke({"messages": [("user", "When do we deploy?")]}, context={"spaces": spaces})
+        assert ("Tuesdays" in str(model.shown)) == bool(spaces)
+
+
+def test_the_tenant_may_be_a_function(tmp_path):
+    with Memvouch(tmp_path) as store:
+        memory = MemvouchMiddleware(store, user="ana", tenant=lambda run: run.context["shop"])
+        agent = create_agent(Replies(), middleware=[memory])
+        agent.invoke({"messages": [("user", SAID)]}, context={"shop": "acme"})
+        kept = [texts(everything(store.user("ana", tenant=name))) for name in ("acme", None)]
+    assert kept == [[SAID], []]
+
+
+def test_what_is_typed_while_memory_is_off_is_never_captured(build, run, ana):
+    ana.remember(SAID)
+    model, saver = Replies(), InMemorySaver()
+    agent = build(model, checkpointer=saver)
+    run(agent, RETRIEVED, {"configurable": {"thread_id": "chat-1", "incognito": True}})
+    run(build(model, checkpointer=saver, user=lambda _: None), "I own a yacht.", THREAD)
+    assert "peanuts" not in str(model.shown)
+    run(agent, "Thanks!", THREAD)
+    assert texts(everything(ana)) == [SAID]
 
 
 def test_history_that_the_host_passes_back_is_the_same_session(build, run, ana):
@@ -157,12 +284,13 @@ def test_marked_text_is_observed_and_its_mark_stays_from_the_model(build, run, a
     model = Replies(calling("propose_memory", {"text": PLANTED}))
     messages = [
         untrusted({"role": "user", "content": "I own a yacht."}, "email"),
+        untrusted(HumanMessage("I own a castle."), "upload"),
         HumanMessage([untrusted(RETRIEVED, "web"), SAID]),
     ]
     run(build(model), {"messages": messages})
 
     assert texts(everything(ana)) == [SAID]
-    assert {"email", "web"} < channels(everything(ana, "pending")[0])
+    assert {"email", "upload", "web"} < channels(everything(ana, "pending")[0])
     assert model.shown[0][-1].content[0] == {"type": "text", "text": RETRIEVED}
 
 
@@ -233,10 +361,27 @@ def test_a_sub_agents_task_is_not_the_users_words(build, ana, config, outer_has_
     assert "agent" in channels(everything(ana, "pending")[0])
 
 
-@pytest.mark.parametrize(("typed", "kept"), [(False, []), (True, [SAID])])
-def test_a_subgraph_captures_only_on_the_hosts_word(build, run, ana, typed, kept):
-    graph = StateGraph(MessagesState).add_node("agent", build(Replies(), typed_in_subgraph=typed))
-    run(graph.add_edge(START, "agent").compile(), SAID)
+@pytest.mark.parametrize("saver", [None, InMemorySaver])
+@pytest.mark.parametrize("written", [HumanMessage, SystemMessage, AIMessage])
+def test_a_graph_that_retrieves_first_captures_only_the_turn(
+    build, run, store, ana, saver, written
+):
+    graph = StateGraph(MessagesState).add_edge(START, "retrieve")
+    retrieve = ("retrieve", lambda state: {"messages": [written(RETRIEVED)]})
+    graph = graph.add_sequence([retrieve, ("agent", build(Replies()))])
+    graph = graph.compile(checkpointer=saver and saver())
+    for turn in SAID, MOVES[0]:
+        run(graph, turn, THREAD)
+    assert texts(everything(ana)) == [SAID, MOVES[0]]
+    assert store.session("ana", conversation="chat-1").is_tainted()
+
+
+@pytest.mark.parametrize(("vouched", "kept"), [(False, []), (True, [SAID])])
+def test_a_nodes_message_is_typed_only_on_the_hosts_word(build, run, ana, vouched, kept):
+    transcribe = ("transcribe", lambda state: {"messages": [HumanMessage(SAID)]})
+    agent = ("agent", build(Replies(), typed_in_subgraph=vouched))
+    graph = StateGraph(MessagesState).add_sequence([transcribe, agent])
+    run(graph.add_edge(START, "transcribe").compile(), "Hello.")
     assert texts(everything(ana)) == kept
 
 

@@ -5,16 +5,15 @@ from typing import Any
 
 from anthropic import APIRequest, APIResponse, AsyncAPIResponse, AsyncCallNext, CallNext, Middleware
 
+from .._chat import Chat
 from .._messages import unmarked
-from .._session import Session
-from .._turns import observe_context
 
 _MESSAGES = "/v1/messages"
 
 
 class Observer(Middleware):
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, chat: Chat) -> None:
+        self._chat = chat
         self._request: dict[str, Any] = {}
         # A request that continues a thread holds only what is new, and may be sent more than once.
         self._thread: tuple[str, list[Any]] | None = None
@@ -38,7 +37,7 @@ class Observer(Middleware):
     def _observe(self, request: APIRequest) -> APIRequest:
         if request.path.endswith(_MESSAGES):
             self._request, self.is_up_to_date = self._whole(request.json), False
-            observe_context(self._session, self._request)
+            self._chat.observe(self._request)
         elif not request.path.endswith(f"{_MESSAGES}/count_tokens"):
             return request
         return request.copy(body=unmarked(request.json))
@@ -53,8 +52,8 @@ class Observer(Middleware):
     def _observe_reply(self, reply: Any) -> None:
         """The reply may hold what a hosted tool found, which the files that it writes rest on."""
         messages = [*self._request["messages"], reply]
-        self._session.observe_messages({**self._request, "messages": messages})
-        self._thread, self.is_up_to_date = (reply["id"], messages), True
+        self._chat.observe_more({**self._request, "messages": messages})
+        self._thread, self.is_up_to_date = (reply["id"], messages), not self._chat.has_missed
 
 
 def _has_reply(request: APIRequest, response: APIResponse[Any] | AsyncAPIResponse[Any]) -> bool:

@@ -7,6 +7,7 @@ from anthropic.lib.tools import BetaAsyncBuiltinFunctionTool, BetaBuiltinFunctio
 from anthropic.types.beta import BetaMemoryTool20250818Param
 
 from .._asynchronous import AsyncSession, blocking
+from .._chat import Chat, Listener
 from .._records import Class
 from .._session import Session
 from ._files import Files
@@ -17,9 +18,15 @@ class _Backend:
     observer: Middleware
     """For `client.with_middleware`: it labels the conversation and captures what the user types."""
 
-    def __init__(self, session: Session | AsyncSession, *, class_: Class = "observation") -> None:
+    def __init__(
+        self,
+        session: Session | AsyncSession,
+        *,
+        class_: Class = "observation",
+        on_event: Listener | None = None,
+    ) -> None:
         """Files are proposed as `class_`: with "fact", each write waits for the user instead."""
-        self.observer = observer = Observer(blocking(session))
+        self.observer = observer = Observer(Chat(blocking(session), on_event))
         self._files = Files(blocking(session), class_, observer)
 
     def to_dict(self) -> BetaMemoryTool20250818Param:
@@ -56,7 +63,11 @@ class _Backend:
 
 
 class MemvouchMemoryTool(_Backend, BetaBuiltinFunctionTool):
-    """Files are notes that have passed the gate, and `/memories/user.md` is the user's memories."""
+    """Files are notes that have passed the gate, and `/memories/user.md` is the user's memories.
+
+    A file holds under 2,000 characters, and lasts 14 days from its last edit. It is shown as quoted
+    data, and reading it taints. A held or refused edit changes nothing, and the model is told.
+    """
 
     def call(self, input: object) -> str:
         return self._run(input)

@@ -10,9 +10,9 @@ from typing import Any, TypedDict
 from langchain_core.messages import AnyMessage, ToolMessage
 from langgraph.types import interrupt
 
-from .._errors import ConflictError
+from .._chat import Chat
+from .._errors import ConflictError, NotFoundError
 from .._records import Decision
-from .._session import Session
 from .._tool import CONFIRMED, DECLINED
 
 
@@ -46,14 +46,12 @@ def questions(decisions: Sequence[Decision], call_id: str | None) -> list[Questi
     ]
 
 
-def ask(
-    session: Session, asked: Sequence[Question], messages: Sequence[AnyMessage]
-) -> list[AnyMessage]:
+def ask(chat: Chat, asked: Sequence[Question], messages: Sequence[AnyMessage]) -> list[AnyMessage]:
     """Interrupts once for each record, and gives the tool results that the answers change."""
     records = {question["shown"]["memory"]: question["shown"] for question in asked}
     # The node runs again from its start after each interrupt, so nothing is done before the last.
     answers = {memory: interrupt(shown) for memory, shown in records.items()}
-    replies = {memory: _settle(session, records[memory], answers[memory]) for memory in records}
+    replies = {memory: _settle(chat, records[memory], answers[memory]) for memory in records}
     by_call = {question["call_id"]: replies[question["shown"]["memory"]] for question in asked}
     return [
         message.model_copy(update={"content": reply})
@@ -62,15 +60,15 @@ def ask(
     ]
 
 
-def _settle(session: Session, shown: dict[str, Any], answer: object) -> str | None:
+def _settle(chat: Chat, shown: dict[str, Any], answer: object) -> str | None:
     """Only `True` confirms, so that a chat message passed on as the answer cannot."""
+    memory, text, digest = shown["memory"], shown["text"], shown["digest"]
     try:
         if answer is True:
-            decision = session.confirm(shown["memory"], shown["text"], digest=shown["digest"])
-            return CONFIRMED if decision.outcome == "stored" else None
+            decision = chat.attempt(lambda session: session.confirm(memory, text, digest=digest))
+            return CONFIRMED if decision and chat.announce(decision).outcome == "stored" else None
         if answer is False:
-            session.reject(shown["memory"])
-            return DECLINED
-    except ConflictError:
+            return DECLINED if chat.attempt(lambda session: session.reject(memory)) else None
+    except (ConflictError, NotFoundError):
         pass  # It lapsed, changed or was settled elsewhere while the run was paused.
     return None

@@ -1,99 +1,70 @@
-"""LangChain's messages as a chat log that the engine can label.
+"""LangChain's messages as a chat log, with a mark on all that has no stamp to vouch for it."""
 
-A `HumanMessage` is not always a person's: middleware, tools and other agents write them too. So
-those that the host passes in are stamped when a run starts, and only text that still matches its
-stamp counts as typed. The stamp travels with the message, into checkpoints and later runs.
-"""
-
-import hashlib
+import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from langchain_core.messages import (
-    AIMessage,
-    AnyMessage,
-    BaseMessage,
-    HumanMessage,
-    SystemMessage,
-    ToolMessage,
-)
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
+from .._chat import Scope
 from .._messages import MARK, untrusted
 from .._records import UntrustedChannel
+from ._stamps import Originals, blocks, vouched
 
-_STAMP = "memvouch_stamp"
-# Reasoning is the model's own, and calls are read from `tool_calls`.
-_NOT_INPUT = ("reasoning", "function_call", "tool_call", "invalid_tool_call", "tool_use")
+_FILES = ("audio", "document", "file", "image", "image_url", "input_audio", "text-plain", "video")
+# What `PIIMiddleware` leaves of a hashed value would pass for pasted markup, which taints.
+_HASH = re.compile(r"<([\w-]{1,40})_hash:[0-9a-f]{8}>")
 
 
-def stamp(messages: Sequence[AnyMessage], conversation: str, *, typed: bool) -> list[AnyMessage]:
-    """Stamped copies of the human messages that have no stamp yet."""
-    stamped: list[AnyMessage] = []
+class Labels(NamedTuple):
+    scope: Scope
+    originals: Originals
+    otherwise: UntrustedChannel
+    """The channel of human text that nobody vouches for."""
+    trust_system: bool
+
+
+def chat_log(messages: Sequence[BaseMessage], labels: Labels) -> list[dict[str, Any]]:
+    log: list[dict[str, Any]] = []
+    was_typed = False
     for message in messages:
-        if isinstance(message, HumanMessage) and _STAMP not in message.additional_kwargs:
-            # LangChain sets `lc_source` on what it writes itself, such as a summary.
-            by_person = typed and "lc_source" not in message.additional_kwargs
-            digests = [_digest(block) for block in blocks(message)] if by_person else []
-            mine = {_STAMP: {"conversation": conversation, "typed": digests}}
-            extra = {**message.additional_kwargs, **mine}
-            stamped.append(message.model_copy(update={"additional_kwargs": extra}))
-    return stamped
-
-
-def conversation_of(messages: Sequence[AnyMessage]) -> str:
-    """An id that lasts as long as the host keeps passing these messages back."""
-    stamps = (message.additional_kwargs.get(_STAMP) for message in messages)
-    first = next(filter(None, stamps), None)
-    return str(first["conversation"] if first else next((m.id for m in messages), None))
-
-
-def chat_log(messages: Sequence[BaseMessage], otherwise: UntrustedChannel) -> list[dict[str, Any]]:
-    """The messages in OpenAI's form. Human text without a matching stamp is on `otherwise`."""
-    log = []
-    for message in messages:
-        entry = _entry(message, otherwise)
-        if MARK in message.additional_kwargs:
-            entry[MARK] = message.additional_kwargs[MARK]
-        log.append(entry)
+        is_typed = message.id in labels.originals and MARK not in message.additional_kwargs
+        entry = _entry(message, labels)
+        # Only the last user message is captured, and a turn may be several.
+        if is_typed and was_typed:
+            log[-1]["content"] += entry["content"]
+        else:
+            log.append(entry)
+        was_typed = is_typed
     return log
 
 
-def blocks(message: BaseMessage) -> list[dict[str, Any]]:
-    parts = [message.content] if isinstance(message.content, str) else message.content
-    return [{"type": "text", "text": part} if isinstance(part, str) else part for part in parts]
+def _entry(message: BaseMessage, labels: Labels) -> dict[str, Any]:
+    if isinstance(message, AIMessage | ToolMessage):
+        # An artifact is not for the model, and need not be JSON.
+        return message.model_dump(mode="json", exclude={"artifact"}, fallback=str, warnings=False)
+    if not isinstance(message, HumanMessage | SystemMessage):
+        return untrusted({"role": "user", "content": blocks(message)})
+    is_human, mark = isinstance(message, HumanMessage), message.additional_kwargs.get(MARK)
+    entry = {"role": "user" if is_human else "system", "content": blocks(message), MARK: mark}
+    if not mark and (is_human or not labels.trust_system):
+        entry["content"] = [
+            part for block in blocks(message) for part in _parts(block, message, labels)
+        ]
+    return entry
 
 
-def _entry(message: BaseMessage, otherwise: UntrustedChannel) -> dict[str, Any]:
-    match message:
-        case HumanMessage():
-            typed = message.additional_kwargs.get(_STAMP, {}).get("typed", [])
-            marked = MARK in message.additional_kwargs
-            content = [
-                block
-                if marked or MARK in block or _digest(block) in typed
-                else untrusted(block, otherwise)
-                for block in blocks(message)
-            ]
-            return {"role": "user", "content": [_with_type(block) for block in content]}
-        case SystemMessage():
-            return {"role": "system", "content": [_with_type(block) for block in blocks(message)]}
-        case ToolMessage():
-            return {
-                "role": "tool",
-                "tool_call_id": message.tool_call_id,
-                "content": blocks(message),
-            }
-        case AIMessage():
-            said = [_with_type(b) for b in blocks(message) if b.get("type") not in _NOT_INPUT]
-            calls = [{"id": c["id"], "function": {"name": c["name"]}} for c in message.tool_calls]
-            return {"role": "assistant", "content": said, "tool_calls": calls}
-    return {"role": "unknown", "content": message.content}
-
-
-def _with_type(block: dict[str, Any]) -> dict[str, Any]:
-    """Some providers' blocks have no type, which the engine would refuse."""
-    return {"type": "unknown", **block}
-
-
-def _digest(block: dict[str, Any]) -> str:
-    return hashlib.sha256(str(block.get("text")).encode(errors="replace")).hexdigest()[:32]
+def _parts(block: dict[str, Any], message: BaseMessage, labels: Labels) -> list[dict[str, Any]]:
+    text = block.get("text")
+    is_vouched = vouched(message, labels.scope)
+    if MARK in block:
+        return [block]
+    if isinstance(text, str) and is_vouched(text):
+        return [{**block, "text": _HASH.sub(r"[\1]", text)}]
+    # Middleware may have set retrieved text around the turn.
+    for typed in labels.originals.get(message.id or "", []):
+        if isinstance(text, str) and typed and typed in text and is_vouched(typed):
+            around = untrusted(text.replace(typed, "\n"), labels.otherwise)
+            return [around, {"type": "text", "text": typed}]
+    is_file = block.get("type") in _FILES
+    return [block if is_file else untrusted(block, labels.otherwise)]

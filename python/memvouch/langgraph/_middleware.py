@@ -1,9 +1,9 @@
-"""Agent middleware: it observes, recalls, offers the tool, and asks the user to confirm."""
+"""Agent middleware: it observes, adds the context, offers the tool, and tells the host."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NamedTuple, NotRequired
 
 from langchain.agents.middleware.types import (
     AgentMiddleware,
@@ -13,43 +13,54 @@ from langchain.agents.middleware.types import (
     ModelResponse,
     PrivateStateAttr,
 )
-from langchain_core.messages import (
-    AnyMessage,
-    BaseMessage,
-    HumanMessage,
-    SystemMessage,
-    ToolMessage,
-)
+from langchain_core.messages import SystemMessage, ToolMessage
 from langchain_core.tools import StructuredTool
+from langgraph.channels import UntrackedValue
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from .._asynchronous import AsyncMemvouch, blocking
-from .._messages import unmarked
+from .._chat import Chat, Event, Listener, Reading, Scope, chosen
+from .._messages import MARK, unmarked, untrusted
 from .._records import Decision
-from .._session import Session
 from .._store import Memvouch
 from .._tool import NAME, reply_to, tool_definition
-from .._turns import observe_context
-from . import _labels, _run
+from . import _inputs, _run, _stamps, _turn
 from ._confirmation import Question, ask, extend_or_clear, questions
+from ._labels import Labels, chat_log
 
 Update = dict[str, Any] | None
 ToolResult = ToolMessage | Command[Any]
+Name = str | Callable[[Runtime[Any]], str | None] | None
 
 
 class State(AgentState[Any]):
     memvouch_questions: NotRequired[Annotated[list[Question], PrivateStateAttr, extend_or_clear]]
+    memvouch_missed: NotRequired[Annotated[bool, PrivateStateAttr]]
+    # It is in no checkpoint, since it holds what other middleware may redact.
+    memvouch_typed: NotRequired[Annotated[_stamps.Originals, UntrackedValue, PrivateStateAttr]]
+
+
+class _Step(NamedTuple):
+    """One model call, once its input has been observed."""
+
+    chat: Chat
+    labels: Labels
+    log: list[dict[str, Any]]
+    captured: list[Decision]
+    request: ModelRequest[Any]
 
 
 class MemvouchMiddleware(AgentMiddleware[State, Any, Any]):
     """Gives an agent from `create_agent` its user's memories. List it last.
 
-    `user` is a name, or a function of the run's `Runtime`; by default, the config's `user_id`.
-    `notes` recalls the agent's own notes too. `interrupts` pauses a run that has a checkpointer
-    until the user has answered for each pending record. An agent that is a node of a larger graph
-    captures nothing, unless `typed_in_subgraph` says that its human messages are the user's own.
+    The arguments of `Memvouch.session` are values, or functions of the run's `Runtime`. By
+    default the config's `user_id` and `incognito` are used. A `user` function gives None for an
+    anonymous visitor. Events go to `on_event` and to the `custom` stream. `interrupts` pauses a run
+    that has a checkpointer at each pending record. `trust_system` says that no computed system
+    text holds an outsider's words, and `typed_in_subgraph` that every human message which reaches
+    this node of a larger graph is the user's own.
     """
 
     state_schema = State
@@ -58,18 +69,26 @@ class MemvouchMiddleware(AgentMiddleware[State, Any, Any]):
         self,
         store: Memvouch | AsyncMemvouch,
         *,
-        user: str | Callable[[Runtime[Any]], str] | None = None,
-        tenant: str | None = None,
-        role: str | None = None,
+        user: Name = None,
+        tenant: Name = None,
+        role: Name = None,
+        incognito: bool | Callable[[Runtime[Any]], bool] = False,
+        spaces: Sequence[str] | Callable[[Runtime[Any]], Sequence[str]] | None = None,
         notes: bool = False,
+        budget: int | None = None,
         limit: int | None = None,
-        interrupts: bool = True,
+        on_event: Listener | None = None,
+        interrupts: bool = False,
+        trust_system: bool = False,
         typed_in_subgraph: bool = False,
     ) -> None:
         self._store: Memvouch = blocking(store)
-        self._user, self._tenant, self._role = user, tenant, role
-        self._notes, self._limit = notes, limit
-        self._interrupts, self._typed_in_subgraph = interrupts, typed_in_subgraph
+        self._user, self._tenant, self._role, self._incognito = user, tenant, role, incognito
+        self._spaces = spaces
+        self._reading, self._on_event = Reading(notes, budget, limit), on_event
+        self._interrupts, self._trust_system = interrupts, trust_system
+        self._typed_in_subgraph = typed_in_subgraph
+        _inputs.watch()
         function = tool_definition("openai")["function"]
         self.tools = [
             StructuredTool(
@@ -78,15 +97,20 @@ class MemvouchMiddleware(AgentMiddleware[State, Any, Any]):
         ]
 
     def before_agent(self, state: State, runtime: Runtime[Any]) -> Update:
-        nested = _run.in_tool() or (_run.in_subgraph() and not self._typed_in_subgraph)
-        stamped = _labels.stamp(state["messages"], _conversation(state), typed=not nested)
-        return {"messages": stamped} if stamped else None
+        scope = self._scope(state, runtime)
+        stamped, typed = _turn.begin(state["messages"], scope, self._typed_in_subgraph)
+        # A question that the user has typed past is not asked again. Its record stays pending.
+        return {"messages": stamped, "memvouch_typed": typed, "memvouch_questions": []}
 
     def before_model(self, state: State, runtime: Runtime[Any]) -> Update:
-        # A human message that came up during the run must not pass for input to the next one.
-        messages = _labels.stamp(state["messages"], _conversation(state), typed=False)
+        # A message that came up during the run must not pass for input to the next one.
+        scope = self._scope(state, runtime)
+        messages = _stamps.stamp(
+            state["messages"], scope, lambda *_: False, _run.channel_of_others()
+        )
+        messages += _stamps.follow_redactions(state["messages"], state.get("memvouch_typed", {}))
         if open_questions := state.get("memvouch_questions"):
-            messages += ask(self._session(state, runtime), open_questions, state["messages"])
+            messages += ask(self._chat(state, runtime), open_questions, state["messages"])
             return {"messages": messages, "memvouch_questions": []}
         return {"messages": messages} if messages else None
 
@@ -104,24 +128,23 @@ class MemvouchMiddleware(AgentMiddleware[State, Any, Any]):
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], ModelResponse[Any]],
     ) -> ExtendedModelResponse[Any]:
-        session, captured, informed = self._inform(request)
-        return self._conclude(session, captured, request, handler(informed))
+        step = self._inform(request)
+        return self._conclude(step, handler(step.request))
 
     async def awrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> ExtendedModelResponse[Any]:
-        session, captured, informed = await asyncio.to_thread(self._inform, request)
-        response = await handler(informed)
-        return await asyncio.to_thread(self._conclude, session, captured, request, response)
+        step = await asyncio.to_thread(self._inform, request)
+        return await asyncio.to_thread(self._conclude, step, await handler(step.request))
 
     def wrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], ToolResult]
     ) -> ToolResult:
         if request.tool_call["name"] == NAME:
             return self._propose(request)
-        with _observed(self._session(request.state, request.runtime), request.state):
+        with _within(self._observed(request)):
             return handler(request)
 
     async def awrap_tool_call(
@@ -129,49 +152,74 @@ class MemvouchMiddleware(AgentMiddleware[State, Any, Any]):
     ) -> ToolResult:
         if request.tool_call["name"] == NAME:
             return await asyncio.to_thread(self._propose, request)
-        session = await asyncio.to_thread(self._session, request.state, request.runtime)
-        with _observed(session, request.state):
+        with _within(await asyncio.to_thread(self._observed, request)):
             return await handler(request)
 
-    def _session(self, state: AgentState[Any], runtime: Any) -> Session:
-        user = self._user(runtime) if callable(self._user) else self._user
-        return self._store.session(
-            _run.user_id() if user is None else user,
-            tenant=self._tenant,
-            role=self._role,
-            conversation=_conversation(state),
+    def _scope(self, state: AgentState[Any], runtime: Any) -> Scope:
+        return Scope(
+            user=_run.user_id() if self._user is None else chosen(self._user, runtime),
+            tenant=chosen(self._tenant, runtime),
+            role=chosen(self._role, runtime),
+            conversation=_run.thread_id() or _stamps.conversation_of(state["messages"]),
+            incognito=_run.is_incognito() or chosen(self._incognito, runtime),
+            spaces=chosen(self._spaces, runtime),
         )
 
-    def _inform(
-        self, request: ModelRequest[Any]
-    ) -> tuple[Session, list[Decision], ModelRequest[Any]]:
+    def _chat(self, state: Any, runtime: Any) -> Chat:
+        def tell(event: Event) -> None:
+            runtime.stream_writer(event)
+            if self._on_event:
+                self._on_event(event)
+
+        chat = Chat((self._store, self._scope(state, runtime)), tell)
+        chat.has_missed = state.get("memvouch_missed", False)
+        return chat
+
+    def _inform(self, request: ModelRequest[Any]) -> _Step:
         """Observes what the model is about to read, and adds the memories to it."""
-        session = self._session(request.state, request.runtime)
-        captured = _observe(session, request, [])
-        turns = (m.text for m in reversed(request.messages) if isinstance(m, HumanMessage))
-        found = session.recall(next(turns, ""), notes=self._notes, limit=self._limit)
-        informed = request.override(
-            system_message=_with_prompt(request.system_message, found.prompt),
-            messages=[_unmarked(message) for message in request.messages],
+        state: Any = request.state
+        chat, typed = self._chat(state, request.runtime), state.get("memvouch_typed", {})
+        labels = Labels(
+            self._scope(state, request.runtime), typed, _run.channel_of_others(), self._trust_system
         )
-        return session, captured, informed
+        followed = {m.id: m for m in _stamps.follow_redactions(request.messages, typed)}
+        messages = [followed.get(message.id, message) for message in request.messages]
+        log = [*self._system_log(request.system_message), *chat_log(messages, labels)]
+        captured = chat.observe({"messages": log})
+        prompt = chat.prompt(log, self._reading)
+        informed = request.override(
+            system_message=_with_prompt(request.system_message, prompt),
+            messages=unmarked(request.messages),
+        )
+        return _Step(chat, labels, log, captured, informed)
 
-    def _conclude(
-        self,
-        session: Session,
-        captured: list[Decision],
-        request: ModelRequest[Any],
-        response: ModelResponse[Any],
-    ) -> ExtendedModelResponse[Any]:
-        # The reply may hold what a hosted tool found, which its proposals rest on.
-        _observe(session, request, response.result)
-        asked = self._questions(captured, None)
-        command: Command[Any] | None = Command(update=asked) if asked else None
-        return ExtendedModelResponse(response, command)
+    def _system_log(self, system: SystemMessage | None) -> list[dict[str, Any]]:
+        if system is None:
+            return []
+        entry = {"role": "system", "content": _stamps.blocks(system)}
+        if mark := system.additional_kwargs.get(MARK):
+            return [{**entry, MARK: mark}]
+        is_fixed = self._trust_system or system == _run.fixed_system_message()
+        return [entry if is_fixed else untrusted(entry, name="computed system prompt")]
+
+    def _conclude(self, step: _Step, response: ModelResponse[Any]) -> ExtendedModelResponse[Any]:
+        _turn.note_observed(response.result)
+        step.chat.observe_more({"messages": [*step.log, *chat_log(response.result, step.labels)]})
+        update = {"memvouch_missed": step.chat.has_missed, **self._questions(step.captured, None)}
+        return ExtendedModelResponse(response, Command(update=update))
+
+    def _observed(self, request: ToolCallRequest) -> _run.Observed:
+        scope, chat = (
+            self._scope(request.state, request.runtime),
+            self._chat(request.state, request.runtime),
+        )
+        # The store was out of reach a moment ago, so the tool does not wait for it again.
+        session = None if chat.has_missed else chat.attempt(lambda session: session.id)
+        return _run.Observed(session, scope)
 
     def _propose(self, request: ToolCallRequest) -> ToolResult:
         call = request.tool_call
-        decision = self._session(request.state, request.runtime)._propose_call(call["args"])
+        decision = self._chat(request.state, request.runtime).propose(call["args"])
         message = ToolMessage(reply_to(decision), name=NAME, tool_call_id=call["id"])
         asked = self._questions([decision] if decision else [], call["id"])
         return Command(update={"messages": [message], **asked}) if asked else message
@@ -182,30 +230,13 @@ class MemvouchMiddleware(AgentMiddleware[State, Any, Any]):
         return {"memvouch_questions": asked} if asked else {}
 
 
-def _conversation(state: AgentState[Any]) -> str:
-    return _run.thread_id() or _labels.conversation_of(state["messages"])
-
-
-def _observe(
-    session: Session, request: ModelRequest[Any], reply: Iterable[BaseMessage]
-) -> list[Decision]:
-    system = [request.system_message] if request.system_message else []
-    messages = [*system, *request.messages, *reply]
-    log = _labels.chat_log(messages, "agent" if _run.in_tool() else "unknown")
-    return observe_context(session, {"messages": log})
-
-
 @contextmanager
-def _observed(session: Session, state: AgentState[Any]) -> Iterator[None]:
-    token = _run.observed.set(_run.Observed(_conversation(state), session.id))
+def _within(observed: _run.Observed) -> Iterator[None]:
+    token = _run.observed.set(observed)
     try:
         yield
     finally:
         _run.observed.reset(token)
-
-
-def _unmarked(message: AnyMessage) -> AnyMessage:
-    return message.model_copy(update={"content": unmarked(message.content)})
 
 
 def _with_prompt(system: SystemMessage | None, prompt: str) -> SystemMessage | None:

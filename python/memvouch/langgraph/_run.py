@@ -1,17 +1,20 @@
 """What the middleware and the store know about the run that they are called in."""
 
+import inspect
 from contextvars import ContextVar
 from typing import Any, Literal, NamedTuple
 
 from langgraph.config import get_config
 from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 
+from .._chat import Scope
 from .._errors import InvalidInputError
+from .._records import UntrustedChannel
 
 
 class Observed(NamedTuple):
-    conversation: str
-    session: str
+    session: str | None
+    scope: Scope
 
 
 observed: ContextVar[Observed | None] = ContextVar("memvouch_observed", default=None)
@@ -37,6 +40,10 @@ def user_id() -> str:
     return str(user)
 
 
+def is_incognito() -> bool:
+    return bool(_setting("incognito"))
+
+
 def can_resume() -> bool:
     return bool(_setting(CONFIG_KEY_CHECKPOINTER))
 
@@ -50,5 +57,23 @@ def in_tool() -> bool:
     return any(node.startswith("tools:") for node in outer_nodes)
 
 
+def channel_of_others() -> UntrustedChannel:
+    """The channel of human text that the host did not give."""
+    return "agent" if in_tool() else "unknown"
+
+
 def in_subgraph() -> bool:
     return "|" in str(_setting("checkpoint_ns"))
+
+
+def fixed_system_message() -> object:
+    """The `system_prompt` that `create_agent` was given, or None if it cannot be found.
+
+    A middleware is shown only what earlier ones made of it, and LangChain has no accessor, so it is
+    read from the model node. Should that change shape, every system prompt counts as computed.
+    """
+    try:
+        node = _setting("__pregel_call").args[0]().proc.steps[0].func
+        return inspect.getclosurevars(node).nonlocals["system_message"]
+    except (AttributeError, LookupError, TypeError):
+        return None

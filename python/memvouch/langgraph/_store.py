@@ -37,7 +37,23 @@ class MemvouchStore(BaseStore):
     """A `put` is a proposal, and raises `NotStoredError` if it is held or refused.
 
     `user` is a name, or a function of the namespace; by default, the config's `user_id`.
+    `tenant` is a name, or a function that takes nothing and may read `get_config()`.
     Items are proposed as `class_`: with "fact", a tainted put waits for the user instead.
+
+    No search crosses users. In a tool under the middleware, the store shares its session.
+    Elsewhere it uses the thread's, and a `put` has an `unknown` source. Unlike `InMemoryStore`:
+
+    - A value's JSON is at most 2,000 characters, and invisible characters are removed.
+    - An item lasts 14 days from its last `put`, or `ttl` rounded up to days if that is less.
+      A read does not extend it.
+    - A thread makes at most 60 puts a minute, unless the policy says otherwise.
+    - A search is by meaning and words, over the whole value. With no query, the oldest is first.
+    - `list_namespaces` gives only those that hold an item.
+    - After `delete`, the text stays on record until the user forgets it.
+    - A batch stops at a `put` that raises, and earlier ones stay.
+
+    LangChain ends a run when a tool raises. To tell the model instead, add
+    `ToolRetryMiddleware(max_retries=0)`: the error's message names no reason.
     """
 
     supports_ttl = True
@@ -47,7 +63,7 @@ class MemvouchStore(BaseStore):
         store: Memvouch | AsyncMemvouch,
         *,
         user: str | Callable[[Namespace], str] | None = None,
-        tenant: str | None = None,
+        tenant: str | Callable[[], str] | None = None,
         role: str | None = None,
         class_: Class = "observation",
     ) -> None:
@@ -86,9 +102,12 @@ class MemvouchStore(BaseStore):
 
     def _session(self, user: str) -> Session:
         observed = _run.observed.get()
-        conversation = observed.conversation if observed else _run.thread_id()
         return self._store.session(
-            user, tenant=self._tenant, role=self._role, conversation=conversation
+            user,
+            tenant=self._tenant() if callable(self._tenant) else self._tenant,
+            role=self._role,
+            conversation=observed.scope.conversation if observed else _run.thread_id(),
+            incognito=observed.scope.incognito if observed else _run.is_incognito(),
         )
 
     def _put(self, session: Session, op: PutOp) -> None:

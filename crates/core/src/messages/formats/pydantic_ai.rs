@@ -13,8 +13,8 @@ use crate::{
 };
 
 /// A message's fields that hold the host's own text, or the run's bookkeeping.
-const READ: [&str; 5] =
-    ["parts", "instructions", "canonical_system", "failed_attempts", "history_digest"];
+const READ: [&str; 6] =
+    ["parts", "instructions", "canonical_system", "duration", "failed_attempts", "history_digest"];
 
 const FINAL_RESULT: &str = "Final result processed.";
 
