@@ -6,11 +6,17 @@ import type { ToolDefinitions } from "./tool.js";
 import type { Schemas } from "./types.js";
 import { User } from "./user.js";
 
+type Opening = Pick<Schemas["NewSession"], "user" | "role" | "conversation">;
+
+const chatOf = ({ user, role, conversation }: Opening) =>
+  JSON.stringify([user, role ?? "default", conversation]);
+
 /** A store behind `memvouch serve`. The token decides the tenant, and what may be done. */
 export class Memvouch {
   /** Every route of the server, typed. A failure throws a `MemvouchError`. */
   readonly api: Api;
   #tool?: Omit<ToolDefinitions, "openai_responses">;
+  readonly #missed = new Set<string>();
 
   constructor(url: string, token: string, options: Options = {}) {
     this.api = connect(url, token, options);
@@ -22,7 +28,15 @@ export class Memvouch {
    */
   async session(context: Omit<Schemas["NewSession"], "notes" | "token_seconds">): Promise<Session> {
     const { id } = await data(this.api.POST("/v1/sessions", { body: context }));
-    return new Session(this, id, context.user);
+    const session = new Session(this, id, context.user);
+    if (this.#missed.has(chatOf(context))) await session.observe("", "unknown");
+    this.#missed.delete(chatOf(context));
+    return session;
+  }
+
+  /** @internal Notes that a chat went on without the server, so that it is tainted once opened. */
+  miss(context: Opening): void {
+    if (context.conversation) this.#missed.add(chatOf(context));
   }
 
   /** Acts as this user, across roles unless one is given. */

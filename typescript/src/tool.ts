@@ -1,6 +1,6 @@
 import type { Schemas } from "./types.js";
 
-const NAME = "propose_memory";
+export const NAME = "propose_memory";
 
 /** The server's own words for a refusal, which a session knows not to be an outsider's. */
 export const REFUSED = "Not saved.";

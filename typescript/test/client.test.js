@@ -1,14 +1,11 @@
 /* global fetch, Response */
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { env, execPath } from "node:process";
 import { after, test } from "node:test";
 
 import { Memvouch, MemvouchError, unmarked, untrusted } from "memvouch";
 
+import { runPage } from "./pages.js";
 import { serve } from "./server.js";
 
 const SAID = "I am allergic to peanuts.";
@@ -175,14 +172,7 @@ test("failures have codes", async () => {
 });
 
 test("the documentation's examples run", () => {
-  const page = readFileSync(join(import.meta.dirname, "../../docs/reference/typescript.md"), "utf8");
-  const input = [...page.matchAll(/^```js\n(.*?)^```/gms)].map((block) => block[1]).join("");
-  const printed = execFileSync(execPath, ["--input-type=module"], {
-    input,
-    encoding: "utf8",
-    env: { ...env, MEMVOUCH_URL: server.url, MEMVOUCH_TOKEN: server.tokens.host },
-  });
-  assert.match(printed, /peanuts.*pending/s);
+  assert.match(runPage("reference/typescript.md", server), /peanuts.*pending/s);
 });
 
 test("a customer's choices, the host's facts and a mem0 export", async () => {
