@@ -1,4 +1,4 @@
-/** Memvouch for the Vercel AI SDK, from version 6. */
+/** Memvouch for the Vercel AI SDK, version 6. */
 
 import { AsyncLocalStorage } from "node:async_hooks";
 
