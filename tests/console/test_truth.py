@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from harness import PAGE, PRIVILEGE, Tenant, expect_notice, press, running
+from harness import PAGE, PRIVILEGE, Tenant, expect_notice, memvouch, press, running
 from playwright.sync_api import expect
 
 NOTE = "The supplier has moved to a new bank."
@@ -110,20 +110,14 @@ def test_the_menu_counts_alerts_and_conflicts(tenant):
 
 
 def test_a_failed_check_is_remembered_until_one_passes(tmp_path, new_page):
-    def flip(database):
-        query = "SELECT user_id, kind, id, sealed FROM bodies WHERE user_id = 'ana' AND kind = ?"
-        for *key, sealed in database.execute(query, ["vector"]).fetchall():
-            update = "UPDATE bodies SET sealed = ? WHERE user_id = ? AND kind = ? AND id = ?"
-            database.execute(update, [sealed[::-1], *key])
-        database.commit()
-
     with (
         running("--store", tmp_path, "serve", "--listen", "127.0.0.1:0") as server,
         closing(sqlite3.connect(tmp_path / "memvouch.db")) as database,
     ):
         tenant = Tenant(tmp_path, server.line()["url"], new_page)
         tenant.say("ana", "I like green tea.")
-        flip(database)
+        with database:
+            database.execute("UPDATE bodies SET sealed = zeroblob(99) WHERE kind = 'vector'")
         page = tenant.as_reviewer()
         page.goto("/integrity")
 
@@ -136,7 +130,7 @@ def test_a_failed_check_is_remembered_until_one_passes(tmp_path, new_page):
         press(other, "See what to do")
         expect(other.get_by_role("table")).to_contain_text("memvouch reindex")
 
-        flip(database)
+        memvouch("--store", tmp_path, "reindex")
         press(page, "Run a full check")
         expect(page.get_by_text("Everything verifies")).to_be_visible()
         other.goto("/overview")
