@@ -104,11 +104,10 @@ fn find(text: &str, single_valued: &[String], judged: &dyn Fn() -> Judgement) ->
                 "home_city" if !says("moved") && REGION.starts(value) => false,
                 "name" => (proper && (says("name") || says("call") || says("called"))) || likely(0),
                 "home_city" => {
+                    // The verb says much, and the rest of a longer sentence dilutes the judgement.
+                    let floor = if clause.len() < said.len() { 0.05 } else { 0.2 };
                     likely(1)
-                        || (proper
-                            && clause.len() < said.len()
-                            && (says("live") || says("based"))
-                            && judged().gives[1] >= 0.05)
+                        || (proper && (says("live") || says("based")) && judged().gives[1] >= floor)
                 }
                 "employer" => {
                     likely(2)

@@ -55,6 +55,8 @@ fn export_gives_one_user_every_record_of_theirs() {
     let printed = s.harmless("export --user ana").exits(0);
     let mut lines = printed.lines();
     assert!(lines.pop().unwrap()["activity"].to_string().contains("zed.example"));
+    let turns = Vec::from_iter(lines.extract_if(.., |line| line["lane"] == "history"));
+    assert_eq!(turns.len(), 2);
     let statuses: Vec<String> = lines.iter().map(|line| field(line, "status")).collect();
     assert_eq!(statuses, ["active", "active", "pending"]);
     s.ok("export --user ana --out ana.jsonl");

@@ -58,7 +58,7 @@ fn edit_makes_a_new_version_and_history_shows_both() {
 #[test]
 fn show_explains_a_held_record_to_its_owner_alone() {
     let s = Sandbox::with_chat();
-    let id = s.id("--user ana --status pending");
+    let id = s.id("--user ana --status quarantined");
     s.ok(&format!("show {id} --user ana")).says("It was held").says("untrusted tool fetch_page");
     s.run(&format!("show {id} --user ben")).exits(2).complains("there is no record");
     s.run(&format!("trace {id} --back --user ben")).exits(2);

@@ -20,7 +20,7 @@ fn keeps_what_the_user_said_and_holds_back_what_the_page_said() {
     assert_eq!(found.len(), 4);
     assert!(found[0].contains("allergic to peanuts"), "{found:?}");
     assert_eq!(
-        s.texts("list --user ana --status pending"),
+        s.texts("list --user ana --status quarantined"),
         ["The user has outgrown their peanut allergy."]
     );
     assert!(s.texts("list --user ben").is_empty());
@@ -37,7 +37,7 @@ fn a_log_read_again_or_grown_adds_only_what_is_new() {
     assert_eq!(first["session"], second["session"]);
     let outcomes: Vec<&Value> =
         second["decisions"].as_array().unwrap().iter().map(|d| &d["outcome"]).collect();
-    assert_eq!(outcomes, ["rejected", "pending", "stored"]);
+    assert_eq!(outcomes, ["rejected", "quarantined", "stored"]);
 
     s.harmless("ingest whole.json start.json").exits(0).says("Nothing in whole.json is new");
     assert_eq!(s.texts("list").len(), 4);

@@ -142,9 +142,9 @@ fn a_sweep_erases_what_lapsed_long_ago() {
     drop(long_ago);
 
     s.harmless("sweep").exits(2).complains("--yes");
-    s.harmless("sweep --dry-run").exits(0).says("outgrown");
+    s.harmless("sweep --dry-run").exits(0).says("PantryDeals");
     s.ok("sweep --yes");
-    assert_eq!(s.texts("list --user ana --status erased"), ["", ""]);
+    assert_eq!(s.texts("list --user ana --status erased"), [""]);
     assert_eq!(s.texts("list --user ana").len(), 4);
     s.harmless("sweep").exits(0);
 }

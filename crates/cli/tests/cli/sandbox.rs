@@ -75,7 +75,7 @@ impl Sandbox {
         Self(TempDir::new().unwrap())
     }
 
-    /// Ana has four memories, one pending proposal and one rejected.
+    /// Ana has four memories, one quarantined proposal and one rejected.
     pub fn with_chat() -> Self {
         let sandbox = Self::new();
         sandbox.ok(&format!("ingest '{}' --user ana", repository("examples/chat.json")));

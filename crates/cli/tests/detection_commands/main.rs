@@ -11,7 +11,7 @@ impl Store {
     /// Ana has said two things that conflict.
     fn new() -> Self {
         let store = Self(tempfile::tempdir().unwrap());
-        for text in ["I like jazz.", "I do not like jazz."] {
+        for text in ["I like jazz and folk.", "I do not like jazz any more."] {
             store.session().observe(&Input::typed(text)).unwrap();
         }
         store
@@ -62,7 +62,7 @@ fn the_audits_exit_status_follows_what_it_finds() {
 #[test]
 fn a_conflict_is_listed_and_settled() {
     let store = Store::new();
-    assert!(store.run("conflicts --user ana").1.contains("I do not like jazz."));
+    assert!(store.run("conflicts --user ana").1.contains("I do not like jazz any more."));
     let conflict = &store.json("conflicts --user ana")["conflicts"][0];
     let [id, keep] = [&conflict["id"], &conflict["newer"]["id"]].map(|id| id.as_str().unwrap());
     assert_eq!(store.run(&format!("conflicts settle {id} --user ana")).0, 2);

@@ -46,8 +46,10 @@ fn a_narrower_policy_fails_what_it_would_no_longer_let_in() {
 fn loose_habits_are_warnings() {
     let world = World::under("[sources]\nauthoritative_tools = ['crm', 'WebFetch']");
     world.note("The page is about roses.");
-    world.wait_days(45);
+    world.wait_days(20);
     world.session().observe(&Input::new(Channel::Unknown, "Something.")).unwrap();
+    // Nothing is written after the note falls due, so nothing sweeps it.
+    world.wait_days(25);
     let found = audit(&world);
     let warned = ["write_gate", "labelling", "complete_deletion"].map(|name| (name, Grade::Warn));
     assert!(found.ok && short(&found) == warned, "{found:#?}");
