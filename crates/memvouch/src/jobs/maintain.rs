@@ -13,6 +13,7 @@ use super::{
     audit::{Audit, audit, tolerate},
     isolated::{consolidate::consolidate, extract::extract},
     outbox::{Delivery, deliver},
+    upkeep::tell_all,
 };
 use crate::{
     detect::{entailment::compare, scan::scan},
@@ -173,6 +174,7 @@ pub(crate) fn maintain(engine: &Engine) -> Result<Maintenance> {
         rounds.extractor.work(&changed, engine.now(), &mut done, |log| extract(engine, log));
     let started = Instant::now();
     while tolerate(&mut done.problems, tour(engine)) == Some(true) && started.elapsed() < TURN {}
+    tell_all(engine);
     if tolerate(&mut done.problems, lease_audit(engine, &mut rounds)) == Some(true) {
         run_nightly(engine, &mut done)?;
     }

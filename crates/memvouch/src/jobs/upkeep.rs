@@ -21,9 +21,15 @@ pub(crate) fn upkeep(engine: &Engine, log: &Log) {
     if let Err(error) = tend(engine, log) {
         tracing::warn!(code = error.code(), "a sweep failed");
     }
-    let is_untold = engine.untold.lock().remove(log);
-    if let Some(Err(error)) = is_untold.then(|| update_copies(engine, log)) {
-        engine.untold.lock().insert(log.clone());
-        tracing::warn!(code = error.code(), "a space was not told of a change");
+    tell_all(engine);
+}
+
+/// A sweep erases originals in idle logs too, so this is not only for the log that was written to.
+pub(crate) fn tell_all(engine: &Engine) {
+    let untold = std::mem::take(&mut *engine.untold.lock());
+    for log in untold {
+        if let Err(error) = update_copies(engine, &log) {
+            tracing::warn!(code = error.code(), "a space was not told of a change");
+        }
     }
 }

@@ -13,6 +13,7 @@ use memvouch_journal::{Log, Run, body, inspect::mend};
 use super::{
     asked::{due, erase_due},
     erase::{blank_answers, erase_all, erase_record, quotes_erased},
+    forget::{Forgetting, settle_copies},
     prune::prune,
     report::{Report, finish, report, scrub},
 };
@@ -55,7 +56,9 @@ pub(crate) fn sweep(engine: &Engine, run: Run) -> Result<Report> {
     for log in engine.vault().logs()? {
         let report = engine.cascade(log.tenant(), run, |cascade| {
             let Some(tx) = cascade.sound_tx(&log)? else { return Ok(report(cascade)) };
-            let (dropped, report) = (mend(tx)? + step(tx, usize::MAX)?, report(cascade));
+            let dropped = mend(tx)? + step(tx, usize::MAX)?;
+            settle_copies(cascade, &log, Forgetting::Resembling)?;
+            let report = report(cascade);
             Ok(Report { bodies_erased: report.bodies_erased + dropped, ..report })
         })?;
         all.absorb(if report.applied { report } else { finish(engine, log.tenant(), report)? });

@@ -145,6 +145,10 @@ fn asking_in_a_chat_to_forget_the_original_withdraws_the_copy() {
     let (_, copy) = approved(&world, DEPLOY);
     world.chat("ana").observe(&Input::typed("Forget that we deploy on Thursdays.")).unwrap();
     assert_eq!(world.status(copy), Status::Disabled);
+    // Ana never comes back, and another's write sweeps her log.
+    world.pass_days(8);
+    world.say("ben", "I like tea.");
+    assert_eq!(world.status(copy), Status::Erased);
 }
 
 #[test]
