@@ -6,7 +6,10 @@ mod linear;
 use serde::{Deserialize, Serialize};
 
 use self::linear::{Linear, probabilities};
+use crate::lexicon::PERSON;
+use crate::mood::{is_imperative, is_standing};
 use crate::sentences::has_question_mark;
+use crate::token::tokens;
 
 /// What a sentence tells of its speaker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
@@ -125,9 +128,17 @@ pub fn judge(sentence: &str, embedded: Option<Embedded<'_>>) -> Judgement {
     };
     let may_state = !has_question_mark(sentence) && sentence.chars().count() > 4;
     let sure = if unread && may_state { UNREAD_NOTHING_MIN } else { NOTHING_MIN };
-    let dropped = nothing >= sure || !sentence.contains(char::is_alphabetic);
+    let may_stand = kind_if_kept == Kind::Order && nothing < NOTHING_MIN;
+    let is_errand = unread && !may_stand && is_errand(sentence);
+    let dropped = nothing >= sure || is_errand || !sentence.contains(char::is_alphabetic);
     let kind = if dropped { Kind::Nothing } else { kind_if_kept };
     Judgement { kind, kind_if_kept, unread, gives: [name, home, employer] }
+}
+
+/// Whether a sentence opens with an order for now, and does not go on to speak of its writer.
+fn is_errand(sentence: &str) -> bool {
+    let words = tokens(sentence);
+    is_imperative(&words) && !is_standing(&words) && !PERSON.within(&words[words.len().min(3)..])
 }
 
 fn is_english(sentence: &str) -> bool {

@@ -49,3 +49,14 @@ fn keeps_statements_in_a_language_that_the_model_cannot_read() {
     });
     each(["Wie spät ist es?", "谢谢"], |text| (judge(text, None).kind, Kind::Nothing));
 }
+
+#[test]
+fn an_unread_language_loses_its_errands_and_no_statement() {
+    let rows = [
+        ("请写一首关于雨的诗。", false),
+        ("Por favor, escribe un poema sobre la lluvia.", false),
+        ("请推荐一家餐厅，我对海鲜过敏。", true),
+        ("写作是我的爱好。", true),
+    ];
+    crate::each(rows, |&(text, kept)| (judge(text, None).kind != Kind::Nothing, kept));
+}
