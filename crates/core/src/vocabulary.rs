@@ -300,5 +300,5 @@ reasons! {
     UnverifiedRecall = "unverified_recall": "the session had recalled something unverified",
     MemoryOff = "memory_off": "memory is off, or was off for part of this chat",
     Outdated = "outdated": "something else has been said since",
-    OtherLanguage = "other_language": "it is not in English, and `memvouch reindex --model multilingual` switches to a model that reads 50 languages",
+    OtherLanguage = "other_language": "it is not in English, and `memvouch reindex multilingual` switches to a model that reads 50 languages",
 }
