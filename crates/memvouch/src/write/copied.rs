@@ -45,7 +45,7 @@ fn packed(mut digests: Vec<Short>) -> Vec<u8> {
     digests.sort_unstable();
     digests.dedup();
     let mut bytes = digests.into_flattened();
-    bytes.extend((!bytes.is_empty() && bytes.len() % 2 == 0).then_some(0));
+    bytes.extend((!bytes.is_empty() && bytes.len().is_multiple_of(2)).then_some(0));
     bytes
 }
 
