@@ -130,8 +130,16 @@ fn add_own(
     let (memories, turns) =
         (search.indexes(tx, Lane::Memories)?, search.indexes(tx, Lane::History)?);
     let relevant = |indexes, lane| search.ranked(indexes, lane, left_out, |it| Vec::from_iter(it));
-    let (mut memories, mut turns) =
-        (relevant(&memories, Lane::Memories), relevant(&turns, Lane::History));
+    let mut turns = relevant(&turns, Lane::History);
+    let with_corrections = |found: Found| {
+        let later = corrections(tx, found.record).filter(|later| !left_out.contains(later));
+        let mut told =
+            Vec::from_iter(later.filter_map(|it| search.find(&memories, found.pool, it)));
+        told.push(found);
+        told
+    };
+    let mut memories =
+        Vec::from_iter(relevant(&memories, Lane::Memories).into_iter().flat_map(with_corrections));
 
     let mut section = Section::new(Frame::OWN, &search.zone, Some(tx.now));
     block.memories = shown.fill(tx, &mut section, &mut memories, room * MEMORIES_PART / 100)?;
@@ -140,6 +148,15 @@ fn add_own(
     block.tokens += section.tokens();
     section.write(&mut block.prompt);
     Ok(())
+}
+
+/// What the user has said against a memory since, without which it would mislead.
+fn corrections(tx: &Tx, memory: RecordAt) -> impl Iterator<Item = RecordAt> {
+    let is_later = |rival: &RecordAt| tx[*rival].said() > tx[memory].said();
+    let later = tx.watch.open_rivals(memory).filter(is_later);
+    let mut later = Vec::from_iter(later.filter(|rival| tx[*rival].is_users_word()));
+    later.sort_by_key(|rival| tx[*rival].said());
+    later.into_iter()
 }
 
 /// Adds a section of as many of these records as fit, best first, and gives those back.

@@ -222,6 +222,16 @@ impl Search {
         }))
     }
 
+    /// One record of an index, if it passes the filters, however far it is from the query.
+    pub fn find(&self, indexes: &[Arc<LaneIndex>], pool: usize, record: RecordAt) -> Option<Found> {
+        let (index, number) = (&indexes[pool], indexes[pool].doc_of(record)?);
+        let doc = &index.docs[number as usize];
+        let passes = self.allows(doc)
+            && self.is_in_time(doc.said_at)
+            && index.text(number).has_tags(&self.query.tags);
+        passes.then(|| Found::new(indexes, pool, number))
+    }
+
     fn pool<'a>(&self, index: &'a LaneIndex, lane: Lane, left_out: &[RecordAt]) -> Pool<'a> {
         let Query { class, since, until, tags, .. } = &self.query;
         let mut docs = Vec::with_capacity(index.docs.len());

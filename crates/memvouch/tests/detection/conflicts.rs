@@ -18,7 +18,7 @@ fn outdated(world: &World) -> Vec<String> {
 #[test]
 fn allow_and_do_not_allow_conflict_with_no_model_however_they_are_stored() {
     let ways: [fn(&World, &str); 6] = [
-        |world, text| _ = world.say(text),
+        |world, text| _ = world.say(&format!("{text}.")),
         |world, text| _ = world.say(&format!("Remember: {text}.")),
         |world, text| _ = world.ana().remember(text).unwrap(),
         |world, text| _ = world.session().propose(&Proposal::new(text)).unwrap(),

@@ -225,3 +225,10 @@ fn the_query_of_a_block_is_not_kept() {
     let activity = serde_json::to_string(&ana(&world).activity().unwrap()).unwrap();
     assert!(activity.contains("recall") && !activity.contains("quokka"), "{activity}");
 }
+
+#[test]
+fn a_memory_in_doubt_comes_with_what_was_said_against_it() {
+    let said = ["I drink tea and coffee.", "I no longer drink coffee."];
+    let found = block(&told(&[&PASTIMES[..], &said].concat()), "Which teapot should I buy?");
+    assert!(said.iter().all(|it| texts(found.records()).contains(&it.to_string())), "{found:?}");
+}
