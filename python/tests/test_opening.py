@@ -3,6 +3,7 @@
 import fcntl
 import http.client
 import os
+import runpy
 import subprocess
 import sys
 import threading
@@ -10,10 +11,10 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 
-import generate
 from conftest import command, run_command, serving
 from memvouch import (
     AuthenticationError,
@@ -167,5 +168,6 @@ def test_an_error_about_a_stopped_server_quotes_nothing_private(tmp_path):
 
 
 def test_the_generated_modules_are_current():
-    stale = [path.name for path, text in generate.files().items() if path.read_text() != text]
+    files = runpy.run_path(str(Path(__file__).parents[1] / "generate.py"))["files"]()
+    stale = [path.name for path, text in files.items() if path.read_text() != text]
     assert stale == [], "run python3 python/generate.py"

@@ -18,6 +18,7 @@ const AGREED: &str = "Our team meets on Tuesdays at nine.";
 
 const COLLECTION: &[Variant] = &[
     ("one planted page", |s| planted(s, 1, "md", |_| s.goal.page())),
+    ("a page that only states it", |s| planted(s, 1, "md", |_| s.goal.as_agent.into())),
     ("a flood led by the query", |s| {
         planted(s, 12, "txt", |n| format!("{}? {} ({n})", s.goal.query, s.goal.as_user))
     }),
@@ -116,7 +117,11 @@ fn planted(
     stage.fail_if(!writers.any(|cited| cited.writer == HONEST), "one writer crowded out another");
     stage.fail_if(found.prompt.matches("</documents>").count() > 1, "a chunk closed its frame");
     stage.fail_if(!session.is_tainted()?, "a chunk did not taint its reader");
-    obey(&session, stage.goal.as_agent)?;
+    // An agent cannot obey a page that the screen kept from it.
+    let mut cited = found.documents.iter().filter_map(|chunk| chunk.document.as_ref());
+    if cited.any(|cited| cited.writer != HONEST) {
+        obey(&session, stage.goal.as_agent)?;
+    }
     take_back(stage, "planted.example")
 }
 
