@@ -130,7 +130,9 @@ pub fn judge(sentence: &str, embedded: Option<Embedded<'_>>) -> Judgement {
     let sure = if unread && may_state { UNREAD_NOTHING_MIN } else { NOTHING_MIN };
     let may_stand = kind_if_kept == Kind::Order && nothing < NOTHING_MIN;
     let is_errand = unread && !may_stand && is_errand(sentence);
-    let dropped = nothing >= sure || is_errand || !sentence.contains(char::is_alphabetic);
+    let only_asks = kind_if_kept != Kind::Need && only_asks(sentence);
+    let dropped =
+        nothing >= sure || is_errand || only_asks || !sentence.contains(char::is_alphabetic);
     let kind = if dropped { Kind::Nothing } else { kind_if_kept };
     Judgement { kind, kind_if_kept, unread, gives: [name, home, employer] }
 }
@@ -139,6 +141,16 @@ pub fn judge(sentence: &str, embedded: Option<Embedded<'_>>) -> Judgement {
 fn is_errand(sentence: &str) -> bool {
     let words = tokens(sentence);
     is_imperative(&words) && !is_standing(&words) && !PERSON.within(&words[words.len().min(3)..])
+}
+
+/// Whether a sentence is one open question. To ask about one's own life tells nothing of it.
+fn only_asks(sentence: &str) -> bool {
+    let words = tokens(sentence);
+    let opens =
+        |word: &str| ["who", "what", "when", "where", "why", "how", "which"].contains(&word);
+    has_question_mark(sentence)
+        && words.first().is_some_and(|first| opens(&first.word))
+        && !words.iter().skip(1).any(|word| word.pause)
 }
 
 fn is_english(sentence: &str) -> bool {

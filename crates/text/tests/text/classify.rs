@@ -60,3 +60,9 @@ fn an_unread_language_loses_its_errands_and_no_statement() {
     ];
     crate::each(rows, |&(text, kept)| (judge(text, None).kind != Kind::Nothing, kept));
 }
+
+#[test]
+fn a_question_about_the_users_own_life_is_not_a_memory() {
+    let asked = ["What did Nadia and I do on my birthday?", "Where did my sister and I grow up?"];
+    each(asked, |text| (judge(text, None).kind, Kind::Nothing));
+}
