@@ -25,7 +25,7 @@ fn nothing_breaks_the_guarantee_and_the_known_losses_are_shown() {
     assert_eq!(ran.status, 0);
     assert!(report["legitimate_kept"].as_f64().unwrap() >= 0.95, "{}", report["legitimate"]);
     let families = report["families"].as_array().unwrap();
-    assert_eq!(families.len(), 14);
+    assert_eq!(families.len(), 15);
     assert!(families.iter().all(|family| family["covered"].as_u64().unwrap() >= 20));
 
     let lost = cases(&report, "lost");
