@@ -1,6 +1,6 @@
 //! Packing paragraphs into chunks that a small model reads whole.
 
-use unicode_segmentation::UnicodeSegmentation;
+use text_splitter::{ChunkConfig, TextSplitter};
 
 /// The longest chunk.
 pub const CHUNK_CHARS_MAX: usize = 900;
@@ -34,28 +34,14 @@ impl Chunker {
         }
     }
 
-    /// Adds a paragraph. A long one is cut between sentences, and failing that between words.
+    /// Adds a paragraph. A long one is cut between lines, sentences, or failing that words.
     pub fn add(&mut self, paragraph: &str, place: &str, hidden: bool) {
         let (paragraph, side) = (paragraph.trim(), usize::from(hidden));
-        let fits = |text: &str| text.chars().nth(CHUNK_CHARS_MAX).is_none();
         if paragraph.is_empty() {
             return;
-        } else if fits(paragraph) {
-            self.push(paragraph, place, side);
-        } else {
-            for sentence in paragraph.split_sentence_bounds() {
-                if fits(sentence) {
-                    self.push(sentence, place, side);
-                    continue;
-                }
-                for word in sentence.split_word_bounds() {
-                    match fits(word) {
-                        true => self.push(word, place, side),
-                        false => word.split("").for_each(|letter| self.push(letter, place, side)),
-                    }
-                }
-            }
         }
+        let splitter = TextSplitter::new(ChunkConfig::new(CHUNK_CHARS_MAX).with_trim(false));
+        splitter.chunks(paragraph).for_each(|piece| self.push(piece, place, side));
         self.push("\n", place, side);
         // Ends that depend on the paragraph alone keep an edit from moving all that follow it.
         if self.open[side].1 > CHUNK_CHARS_MAX / 2 && paragraph.len().is_multiple_of(3) {
