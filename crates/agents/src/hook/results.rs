@@ -29,10 +29,10 @@ pub(super) fn result(run: &mut HookRun<'_>, call: &ToolUse, response: &Value) ->
     input.url = url.filter(|_| call.channel == Channel::Tool).map(str::to_owned);
 
     // Words that are logged after a result that repeats them would look copied from it.
-    let settled = match repeats_held_prompt(run, &input.text) {
+    let settled = repeats_held_prompt(run, &input.text).and_then(|repeats| match repeats {
         true => run.with_turns(|run, turns| settle(run, turns, |_| false)),
         false => Ok(()),
-    };
+    });
     run.observe(&input).and(settled)?;
 
     for edit in call.edits.iter().flatten() {
@@ -46,16 +46,16 @@ pub(super) fn result(run: &mut HookRun<'_>, call: &ToolUse, response: &Value) ->
     Ok(())
 }
 
-fn repeats_held_prompt(run: &HookRun<'_>, result: &str) -> bool {
+fn repeats_held_prompt(run: &mut HookRun<'_>, result: &str) -> Result<bool> {
     let (mut typed, mut repeats) = (HashSet::new(), false);
-    for held in turns::peek(&run.state.turns(&run.chat)).held {
+    for held in turns::peek(&run.state.turns(&run.chat), &run.keys()?).held {
         prints(&held.text, |_, print| _ = typed.insert(print.to_owned()));
     }
     if !typed.is_empty() {
         let compared = &result[..result.floor_char_boundary(COMPARED_BYTES_MAX)];
         prints(compared, |_, print| repeats |= typed.contains(print));
     }
-    repeats
+    Ok(repeats)
 }
 
 /// The strings of a result, without the names of its parts' types or its encoded images.

@@ -65,7 +65,7 @@ impl<'a> HookRun<'a> {
         Ok(self.memory.insert(memory).clone())
     }
 
-    /// The store on this machine, whose key signs the baseline and handles even if a server has
+    /// The store on this machine, whose key protects what the hooks keep, even if a server has
     /// the memory.
     pub fn keys(&mut self) -> Result<Memvouch> {
         match self.hook.setup.server.is_none().then(|| self.memory()).transpose()? {
@@ -122,7 +122,7 @@ impl<'a> HookRun<'a> {
         &mut self,
         work: impl FnOnce(&mut Self, &mut Turns) -> Result<T>,
     ) -> Result<T> {
-        let mut locked = Locked::open(&self.state.turns(&self.chat))?;
+        let mut locked = Locked::open(&self.state.turns(&self.chat), self.keys()?)?;
         locked.turns.chat = self.chat.clone();
         let done = work(self, &mut locked.turns);
         locked.save().and(done)

@@ -73,9 +73,9 @@ fn compare_files(run: &mut HookRun<'_>, cause: Start) -> Result<()> {
 
 /// Takes in the prompts of sessions that ended, or lost their server, before they could.
 fn settle_abandoned(run: &mut HookRun<'_>) -> Result<()> {
-    let mut left = Vec::from_iter(
-        run.state.all_turns().map(|file| turns::peek(&file)).filter(|turns| !turns.held.is_empty()),
-    );
+    let keys = run.keys()?;
+    let mut left = Vec::from_iter(run.state.all_turns().map(|file| turns::peek(&file, &keys)));
+    left.retain(|turns| !turns.held.is_empty());
     left.sort_by_key(|turns| turns.held[0].at);
     let (now, mut changes) = (Timestamp::now().as_second(), Vec::new());
     for turns in left {

@@ -1,5 +1,5 @@
-//! Where one session's turns stand. A prompt is held here until the client's files show who wrote
-//! it, which is mostly within the turn.
+//! Where one session's turns stand. A prompt is held here, encrypted, until the client's files
+//! show who wrote it, which is mostly within the turn.
 
 use std::{
     fs::{File, OpenOptions},
@@ -7,11 +7,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use memvouch::{Result, Timestamp};
+use memvouch::{Memvouch, Result, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::event::{Chat, Submitter};
 use crate::files::disk::{self, failed};
+
+const PURPOSE: &str = "turns";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -60,30 +62,35 @@ pub(super) struct Locked {
     pub turns: Turns,
     file: File,
     path: PathBuf,
+    keys: Memvouch,
 }
 
 impl Locked {
     /// A file that a crash has cut short reads as no turn at all, which taints.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, keys: Memvouch) -> Result<Self> {
         disk::create_folder(path.parent().unwrap_or(path))?;
         let mut options = OpenOptions::new();
         options.read(true).write(true).create(true).truncate(false);
         let (mut file, mut bytes) = (options.open(path).map_err(failed(path))?, Vec::new());
         file.lock().and_then(|()| file.read_to_end(&mut bytes)).map_err(failed(path))?;
-        let turns = serde_json::from_slice(&bytes).unwrap_or_default();
-        Ok(Self { turns, file, path: path.to_owned() })
+        Ok(Self { turns: decrypted(&keys, bytes), file, path: path.to_owned(), keys })
     }
 
     pub fn save(mut self) -> Result<()> {
         let bytes =
             serde_json::to_vec(&self.turns).map_err(|error| failed(&self.path)(error.into()))?;
+        let bytes = self.keys.encrypt(PURPOSE, &bytes);
         let written = self.file.rewind().and_then(|()| self.file.write_all(&bytes));
         written.and_then(|()| self.file.set_len(bytes.len() as u64)).map_err(failed(&self.path))
     }
 }
 
 /// A look without the lock, to see whether it is worth taking.
-pub(super) fn peek(path: &Path) -> Turns {
-    let bytes = std::fs::read(path).unwrap_or_default();
-    serde_json::from_slice(&bytes).unwrap_or_default()
+pub(super) fn peek(path: &Path, keys: &Memvouch) -> Turns {
+    decrypted(keys, std::fs::read(path).unwrap_or_default())
+}
+
+fn decrypted(keys: &Memvouch, sealed: Vec<u8>) -> Turns {
+    let plain = keys.decrypt(PURPOSE, sealed).unwrap_or_default();
+    serde_json::from_slice(&plain).unwrap_or_default()
 }

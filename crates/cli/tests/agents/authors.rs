@@ -244,3 +244,18 @@ fn the_evidence_can_be_read_and_not_written() {
         assert!(chat.before_shell(&format!("tail {file}")).0.is_null());
     }
 }
+
+#[test]
+fn a_held_prompt_is_nowhere_in_the_clear() {
+    let home = Home::new();
+    let chat = started(&home, "s", &[]);
+    chat.submit("t1", "I am allergic to peanuts.");
+
+    let held = std::fs::read_dir(home.store().join("agents/turns")).unwrap();
+    let held = Vec::from_iter(held.map(|file| std::fs::read(file.unwrap().path()).unwrap()));
+    assert!(held.len() == 1 && !String::from_utf8_lossy(&held[0]).contains("peanuts"));
+    chat.enter("I am allergic to peanuts.");
+    chat.transcribe("t1", "typed");
+    chat.stop("t1");
+    assert_eq!(home.texts("active"), ["I am allergic to peanuts."]);
+}
