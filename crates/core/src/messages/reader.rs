@@ -123,6 +123,17 @@ impl Reader {
         self.input(Channel::Unknown, None, text::readable(value));
     }
 
+    /// Reads each message of an export's branch.
+    pub fn each_message(&mut self, messages: Vec<&RawValue>, read: fn(&mut Self, &Value)) -> Read {
+        let one = |reader: &mut Self, value: &Value| {
+            reader.within(value, |reader| {
+                read(reader, value);
+                Ok(())
+            })
+        };
+        messages.into_iter().try_for_each(|raw| self.tree(raw, one))
+    }
+
     /// Reads the tree of one message or field. One that is too large still taints.
     pub fn tree(&mut self, raw: &RawValue, read: impl FnOnce(&mut Self, &Value) -> Read) -> Read {
         match raw::tree(raw) {

@@ -37,14 +37,7 @@ pub fn chat(reader: &mut Reader, chat: &Fields) -> Read {
     }
     reader.check_count(nodes.len())?;
     let messages = branch::current(&nodes, chat.string("current_node").as_deref());
-    messages.into_iter().try_for_each(|raw| {
-        reader.tree(raw, |reader, value| {
-            reader.within(value, |reader| {
-                message(reader, value);
-                Ok(())
-            })
-        })
-    })
+    reader.each_message(messages, message)
 }
 
 fn message(reader: &mut Reader, message: &Value) {

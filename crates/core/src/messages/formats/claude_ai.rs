@@ -39,14 +39,7 @@ pub fn chat(reader: &mut Reader, chat: &Fields) -> Read {
         true => branch::current(&nodes, chat.string("current_leaf_message_uuid").as_deref()),
         false => nodes.iter().filter_map(|node| node.message).collect(),
     };
-    messages.into_iter().try_for_each(|raw| {
-        reader.tree(raw, |reader, value| {
-            reader.within(value, |reader| {
-                message(reader, value);
-                Ok(())
-            })
-        })
-    })
+    reader.each_message(messages, message)
 }
 
 fn message(reader: &mut Reader, message: &Value) {
