@@ -6,7 +6,7 @@ mod linear;
 use serde::{Deserialize, Serialize};
 
 use self::linear::{Linear, probabilities};
-use crate::lexicon::PERSON;
+use crate::lexicon::{PERSON, WH};
 use crate::mood::{is_imperative, is_standing};
 use crate::sentences::has_question_mark;
 use crate::token::tokens;
@@ -145,12 +145,10 @@ fn is_errand(sentence: &str) -> bool {
 
 /// Whether a sentence is one open question. To ask about one's own life tells nothing of it.
 fn only_asks(sentence: &str) -> bool {
-    let words = tokens(sentence);
-    let opens =
-        |word: &str| ["who", "what", "when", "where", "why", "how", "which"].contains(&word);
-    has_question_mark(sentence)
-        && words.first().is_some_and(|first| opens(&first.word))
-        && !words.iter().skip(1).any(|word| word.pause)
+    has_question_mark(sentence) && {
+        let words = tokens(sentence);
+        WH.starts(&words) && !words.iter().skip(1).any(|word| word.pause)
+    }
 }
 
 fn is_english(sentence: &str) -> bool {
