@@ -15,6 +15,7 @@ mod vector;
 mod wording;
 
 pub use index::{Index, Pool};
+pub use meaning::nearest;
 pub use rank::{Hit, Method, Ranking, rank};
 pub use sketch::{Guesses, Sketches, Weighed, sketch};
 pub use sought::Sought;

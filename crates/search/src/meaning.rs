@@ -3,7 +3,7 @@
 use simsimd::{BinarySimilarity, f16};
 
 use crate::{
-    index::Field,
+    index::{Field, Pool},
     spread::{Spread, highest, standardised},
     vector::{Vector, signs, widened},
 };
@@ -25,10 +25,7 @@ const CENTRE_SAMPLE: usize = 64;
 /// The z-score of each doc. `prior` is what else speaks for each, on the same scale.
 pub(crate) fn scores(field: &Field<'_>, query: &Vector, least: f32, prior: &[f32]) -> Vec<f32> {
     let exact = |values| pooled(query.cosines(values));
-    let has_signs = field.pools.iter().all(|pool| pool.index.has_signs())
-        && query.0.len().is_multiple_of(8)
-        && !query.0.is_empty();
-    if field.len <= EXACT_DOCS_MAX || !has_signs {
+    if !is_shortlisted(field, query) {
         return standardised(field.map(|index, doc| exact(index.values_of(doc))), least);
     }
 
@@ -41,6 +38,26 @@ pub(crate) fn scores(field: &Field<'_>, query: &Vector, least: f32, prior: &[f32
         scores[place] = spread.z(exact(field.values_at(place)));
     }
     scores
+}
+
+/// The `count` docs of a pool nearest to a vector, with their cosines: nearest, and then last, first.
+pub fn nearest(pool: Pool<'_>, vector: &Vector, count: usize) -> Vec<(u32, f32)> {
+    let pools = [pool];
+    let (field, [Pool { index, docs }]) = (Field::new(&pools), &pools);
+    let mut places = Vec::from_iter(0..field.len);
+    if is_shortlisted(&field, vector) {
+        places = highest(&by_signs(&field, vector), SHORTLIST_MIN.max(count));
+        places.sort_unstable();
+    }
+    let cosines = Vec::from_iter(places.iter().map(|at| index.similarity(docs[*at], vector)));
+    highest(&cosines, count).into_iter().map(|at| (docs[places[at]], cosines[at])).collect()
+}
+
+fn is_shortlisted(field: &Field<'_>, query: &Vector) -> bool {
+    field.len > EXACT_DOCS_MAX
+        && field.pools.iter().all(|pool| pool.index.has_signs())
+        && query.0.len().is_multiple_of(8)
+        && !query.0.is_empty()
 }
 
 /// The higher, the fewer signs of a doc's nearest sentence differ from the query's.

@@ -37,8 +37,12 @@ impl Standpoint {
 
     /// Whether what is said can change this record.
     pub fn reaches(self, tx: &Tx, record: RecordAt) -> bool {
-        let home = tx.home_of(record);
-        tx[record].is_users_word() && (home == self.project || home.is_none() && !self.in_project)
+        tx[record].is_users_word() && self.reaches_home(tx.home_of(record))
+    }
+
+    /// Whether it can change what stays with this project, or with none.
+    pub fn reaches_home(self, home: Option<Digest>) -> bool {
+        home == self.project || home.is_none() && !self.in_project
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use memvouch_core::{Class, Digest, IdMap, RecordId, Status, event::State, ledger::RecordAt};
-use memvouch_search::{Index, Vector};
+use memvouch_search::{Index, Pool, Vector, nearest};
 use memvouch_text::{Embedded, Kind, judge};
 
 use super::content::Text;
@@ -25,6 +25,8 @@ pub(crate) struct Doc {
     pub class: Class,
     /// A person wrote it, so it lends its neighbours context.
     pub spoken: bool,
+    /// It is the word of the user, and not of a tool, the host or the operator.
+    pub is_users_word: bool,
     /// It is of another role, and reaches every one.
     pub visits: bool,
     /// The project that it stays with.
@@ -89,15 +91,9 @@ impl LaneIndex {
         let docs = (0..).zip(&self.docs);
         let docs =
             docs.filter(|(_, doc)| doc.state.status_at(now) == Status::Active && wanted(doc));
-        let cosines = docs.map(|(doc, _)| (self.search.similarity(doc, vector), doc));
-        let mut found = Vec::from_iter(cosines);
-        let nearer = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
-        if count < found.len() {
-            found.select_nth_unstable_by(count, nearer);
-            found.truncate(count);
-        }
-        found.sort_unstable_by(nearer);
-        found.into_iter().map(|(cosine, doc)| (self.docs[doc as usize].record, cosine)).collect()
+        let pool = Pool { index: &self.search, docs: docs.map(|(doc, _)| doc).collect() };
+        let found = nearest(pool, vector, count).into_iter();
+        found.map(|(doc, cosine)| (self.docs[doc as usize].record, cosine)).collect()
     }
 
     /// Adds a doc, with the stored vector of each of its sentences.

@@ -26,6 +26,7 @@ fn doc_of(tx: &Tx, role: &str, record: RecordAt) -> Option<Doc> {
         class: entry.written.class,
         visits: tx.role_of(record) != role,
         spoken: !entry.written.path.is_derived(),
+        is_users_word: entry.is_users_word(),
         project: tx.home_of(record),
     })
 }
@@ -96,6 +97,7 @@ fn caught_up(
                 let Some(doc) = index.doc_of(record) else { continue };
                 let doc = &mut index.docs[doc as usize];
                 (doc.state, doc.said_at) = (tx[record].state(), tx[record].said().0);
+                doc.is_users_word = tx[record].is_users_word();
             }
             index
         }

@@ -16,6 +16,7 @@ use crate::{
     error::{Error, Result},
     records::{
         changes::{Changed, Standpoint, changed_by},
+        index::Doc,
         indexing::sync_index,
         tx::Tx,
     },
@@ -116,6 +117,7 @@ pub(crate) fn nearest(
 ) -> Result<Vec<(RecordAt, Option<f32>)>> {
     let index = sync_index(tx, role, Lane::Memories, &meaning.model)?;
     let (vector, is_known) = (Vector::new(&meaning.vector), knows_model(&meaning.model));
-    let found = index.nearest(&vector, NEAREST, tx.now, |doc| from.reaches(tx, doc.record));
+    let is_reached = |doc: &Doc| doc.is_users_word && from.reaches_home(doc.project);
+    let found = index.nearest(&vector, NEAREST, tx.now, is_reached);
     Ok(found.into_iter().map(|(memory, cosine)| (memory, is_known.then_some(cosine))).collect())
 }

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
-use memvouch_search::{Hit, Index, Method, Pool, Sought, Vector, rank};
+use memvouch_search::{Hit, Index, Method, Pool, Sought, Vector, nearest, rank};
 
 const WIDTH: usize = 384;
 const NOW: Timestamp = Timestamp::constant(1_700_000_000, 0);
@@ -154,4 +154,21 @@ fn an_erased_doc_leaves_the_rest_as_if_it_had_never_been() {
     let again = push(&mut index, "running", &vector, 0);
     push(&mut index, "swimming", &vector, 0);
     assert_eq!(hits(&index, 1..4, &sought("runs", &query))[0].doc, again);
+}
+
+#[test]
+fn the_nearest_are_found_among_few_and_among_many() {
+    for count in [50, 6_000] {
+        let (rng, mut index) = (&mut Rng::with_seed(count.into()), Index::default());
+        let query = noise(rng);
+        for doc in 0..count {
+            let cosine = [(7, 0.5), (20, 0.9), (33, 0.7), (41, 0.95)].iter().find(|it| it.0 == doc);
+            let vector = near(rng, &query, cosine.map_or(0.0, |it| it.1));
+            push(&mut index, "", &[vector], 0);
+        }
+        let pool = Pool { index: &index, docs: (0..count).filter(|doc| *doc != 41).collect() };
+        let found = nearest(pool, &Vector::new(&query), 3);
+        assert_eq!(Vec::from_iter(found.iter().map(|it| it.0)), [20, 33, 7]);
+        assert!((found[0].1 - 0.9).abs() < 0.01);
+    }
 }
