@@ -2,7 +2,9 @@
 
 import sqlite3
 from contextlib import closing
+from subprocess import CalledProcessError
 
+import pytest
 from harness import PAGE, PRIVILEGE, Tenant, expect_notice, memvouch, press, running
 from playwright.sync_api import expect
 
@@ -135,3 +137,10 @@ def test_a_failed_check_is_remembered_until_one_passes(tmp_path, new_page):
         expect(page.get_by_text("Everything verifies")).to_be_visible()
         other.goto("/overview")
         expect(other.locator(".pill.good")).to_contain_text("no damage seen")
+
+        with database:
+            database.execute("UPDATE bodies SET sealed = zeroblob(99) WHERE kind = 'vector'")
+        with pytest.raises(CalledProcessError):
+            memvouch("--store", tmp_path, "verify")
+        other.reload()
+        expect(other.locator(".pill.bad")).to_contain_text("fault")

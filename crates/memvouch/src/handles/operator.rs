@@ -13,12 +13,13 @@ use crate::{
         reindex::{Reindexed, reindex},
         restore::{Restored, restore},
         tokens::{IssuedToken, TokenInfo, TokenRequest, create_token, revoke_token, tokens},
-        verify::{Verification, checkpoint, verify},
+        verify::{Verification, checkpoint},
     },
     engine::Engine,
     error::Result,
     jobs::{
         audit::{Audit, audit},
+        check::full_check,
         maintain::{Maintenance, maintain},
         outbox::{Delivery, deliver},
     },
@@ -63,8 +64,9 @@ impl Operator {
 
     /// Checks every signature, body and index entry, and each log against its checkpoint and
     /// against any of `kept`, from an earlier [`Operator::checkpoint`]. Writers carry on meanwhile.
+    /// A fault raises an alert.
     pub fn verify(&self, kept: &[Checkpoint]) -> Result<Verification> {
-        verify(&self.engine, None, kept)
+        full_check(&self.engine, None, kept)
     }
 
     /// Audits the whole store. It raises alerts, and leaves them in the outbox.

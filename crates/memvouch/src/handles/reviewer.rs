@@ -172,12 +172,12 @@ impl Reviewer {
         audit(&self.engine, Some(&self.tenant))
     }
 
-    /// Like [`crate::Operator::verify`], for this tenant alone. A fault raises an alert.
+    /// Like [`crate::Operator::verify`], for this tenant alone.
     pub fn verify(&self) -> Result<Verification> {
-        full_check(&self.engine.without_retry(), Some(&self.tenant))
+        full_check(&self.engine, Some(&self.tenant), &[])
     }
 
-    /// What the last [`Reviewer::verify`] or audit found, unless it passed.
+    /// What the last full check found, unless it passed.
     pub fn failed_check(&self) -> Result<Option<FailedCheck>> {
         failed_check(&self.engine, &self.tenant)
     }

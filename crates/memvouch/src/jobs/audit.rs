@@ -39,7 +39,7 @@ reply! {
 
 /// Audits one tenant, or the whole store.
 pub(crate) fn audit(engine: &Engine, tenant: Option<&str>) -> Result<Audit> {
-    let (engine, faults) = (&engine.without_retry(), full_check(engine, tenant)?.faults);
+    let (engine, faults) = (&engine.without_retry(), full_check(engine, tenant, &[])?.faults);
     let mut tenants =
         tenant.map_or_else(|| engine.vault().store.tenants(), |t| Ok(vec![t.to_owned()]))?;
     let (at, mut problems, mut census) = (engine.now(), Vec::new(), Census::default());

@@ -7,7 +7,7 @@ use memvouch_core::{
     Digest,
     event::{BodyId, BodyKind},
 };
-use memvouch_journal::Log;
+use memvouch_journal::{Checkpoint, Log};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -33,8 +33,21 @@ pub struct FailedCheck {
 }
 
 /// Checks one tenant, or the whole store.
-pub(crate) fn full_check(engine: &Engine, tenant: Option<&str>) -> Result<Verification> {
-    let found = verify(engine, tenant, &[])?;
+pub(crate) fn full_check(
+    engine: &Engine,
+    tenant: Option<&str>,
+    kept: &[Checkpoint],
+) -> Result<Verification> {
+    let found = verify(engine, tenant, kept)?;
+    match put_on_record(&engine.without_retry(), tenant, &found) {
+        // A store that cannot be written must still be able to say what is wrong with it.
+        Err(Error::Storage(error)) => tracing::warn!(error, "a full check could not be recorded"),
+        recorded => recorded?,
+    }
+    Ok(found)
+}
+
+fn put_on_record(engine: &Engine, tenant: Option<&str>, found: &Verification) -> Result<()> {
     let mut damaged: BTreeMap<Log, Vec<_>> = BTreeMap::new();
     for fault in &found.faults {
         let log = Log::within(fault.tenant.as_deref().unwrap_or_default(), fault.user.as_deref());
@@ -52,10 +65,13 @@ pub(crate) fn full_check(engine: &Engine, tenant: Option<&str>) -> Result<Verifi
             remembered => remembered?,
         }
     }
-    Ok(found)
+    Ok(())
 }
 
 fn remember(engine: &Engine, tenant: &str, faults: &[Fault]) -> Result<()> {
+    if faults.is_empty() && !engine.read_tenant(tenant, |tx| Ok(tx.has(LAST)))? {
+        return Ok(());
+    }
     engine.write(&Log::within(tenant, None), |tx| {
         if faults.is_empty() {
             return Ok(tx.erase(LAST).map(drop)?);
