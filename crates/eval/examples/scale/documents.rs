@@ -1,16 +1,18 @@
 //! Recall among the chunks of one space, warm and from a new process, at two sizes.
 
-use memvouch::{Context, DEFAULT, Document, Query, Recall, Scope, SpaceSettings};
+use memvouch::{Context, DEFAULT, Document, Query, Recall, Scope, Session, SpaceSettings};
 use memvouch_eval::Target;
 
 use crate::{
     Prepared, Result,
     corpus::{question, statement},
     figure::{Figure, GROWTH, median, percentile, timed},
+    one_user::{agreement, run_recall},
     stores::{Place, Stores, user},
 };
 
 const SPACE: &str = "library";
+const HEADING: &str = "Diary";
 const CHUNKS_PER_DOCUMENT: usize = 20;
 const STATEMENTS_PER_CHUNK: usize = 6;
 const DOCUMENTS_PER_CALL: usize = 100;
@@ -19,13 +21,15 @@ const RECALLS: usize = 200;
 const PROCESSES: usize = 5;
 const TOP: usize = 5;
 
-/// Each section is one chunk of about 550 characters.
+/// About 550 characters.
+fn passage(chunk: usize) -> String {
+    let statements = (0..STATEMENTS_PER_CHUNK).map(|n| statement(chunk * STATEMENTS_PER_CHUNK + n));
+    Vec::from_iter(statements).join(", ")
+}
+
+/// Each section is one chunk.
 fn document(number: usize) -> Document {
-    let section = |chunk: usize| {
-        let statements =
-            (0..STATEMENTS_PER_CHUNK).map(|n| statement(chunk * STATEMENTS_PER_CHUNK + n));
-        format!("# Diary\n\n{}\n\n", Vec::from_iter(statements).join(", "))
-    };
+    let section = |chunk| format!("# {HEADING}\n\n{}\n\n", passage(chunk));
     let chunks = number * CHUNKS_PER_DOCUMENT..(number + 1) * CHUNKS_PER_DOCUMENT;
     Document::new(format!("{number}.md"), String::from_iter(chunks.map(section)))
         .by(format!("writer {}", number % WRITERS))
@@ -77,8 +81,41 @@ pub fn prepare<'a>(
                     .aiming(GROWTH),
             ]);
         }
+        let (large, name) = (&pairs[0][1], |what| format!("recall, {chunks} chunks: {what}"));
+        let (session, text) = (reader(stores, large)?, |it| format!("{HEADING}\n{}", passage(it)));
+        let exact = agreement(stores, (chunks, TOP), text, |it| Ok(ask(&session, it)?.documents))?;
+        figures.extend([
+            Figure::new(name("share of the exact top five"), exact, ""),
+            Figure::new(
+                name("share of the file that the first reads"),
+                read_share(stores, large)?,
+                "",
+            ),
+        ]);
         Ok(figures)
     }))
+}
+
+fn reader(stores: &Stores, place: &Place) -> Result<Session> {
+    let mut context = Context::default();
+    context.spaces = vec![SPACE.into()];
+    Ok(stores.open(place)?.session_with(&Scope::user(user(0)), &context)?)
+}
+
+fn ask(session: &Session, mut query: Query) -> Result<Recall> {
+    query.limit = Some(TOP);
+    Ok(session.recall(query.with_documents())?)
+}
+
+/// How much of a SQLite file is read for a first recall, by Linux's count.
+fn read_share(stores: &Stores, place: &Place) -> Result<f64> {
+    let bytes_read = || -> Result<f64> {
+        let counts = std::fs::read_to_string("/proc/self/io")?;
+        Ok(counts.lines().find_map(|it| it.strip_prefix("rchar: ")).unwrap_or_default().parse()?)
+    };
+    let before = bytes_read()?;
+    expect_full(&ask(&reader(stores, place)?, Query::new(question(0)))?)?;
+    Ok((bytes_read()? - before) / place.folder.join("memvouch.db").metadata()?.len() as f64)
 }
 
 fn expect_full(found: &Recall) -> Result<()> {
@@ -94,9 +131,7 @@ fn warm(stores: &Stores, place: &Place) -> Result<Vec<f64>> {
     context.spaces = vec![SPACE.into()];
     let time = |number| {
         let session = store.session_with(&Scope::user(user(0)), &context)?;
-        let mut query = Query::new(question(number)).with_documents();
-        query.limit = Some(TOP);
-        let (found, took) = timed(|| Ok(session.recall(query)?))?;
+        let (found, took) = timed(|| ask(&session, Query::new(question(number))))?;
         expect_full(&found).map(|()| took)
     };
     time(RECALLS)?;
@@ -108,8 +143,7 @@ fn cold(stores: &Stores, place: &Place) -> Result<(f64, f64)> {
     let (mut times, mut peak) = (Vec::new(), 0.0_f64);
     for number in 0..PROCESSES {
         let flags = ["--space", SPACE, "--documents", "--limit", &TOP.to_string()];
-        let (found, took, megabytes) =
-            crate::one_user::run_recall(stores, place, &question(number), &flags)?;
+        let (found, took, megabytes) = run_recall(stores, place, &question(number), &flags)?;
         expect_full(&found)?;
         peak = peak.max(megabytes);
         times.push(took);

@@ -1,6 +1,6 @@
 //! Recall among the memories of one user, warm and from a new process, at two sizes.
 
-use memvouch::{Query, Recall, Scope, Session};
+use memvouch::{Query, Recall, Record, Scope, Session};
 use memvouch_eval::Target;
 use memvouch_models::Embedder;
 
@@ -46,6 +46,8 @@ pub fn warm(stores: &Stores, size: usize) -> Result<Prepared<'_>> {
         };
         let before = median(&run(&small)?.1);
         let (session, times) = run(&large)?;
+        let recall = |query| Ok(session.recall(query)?.memories);
+        let exact = agreement(stores, (size, TOP), request, recall)?;
         let name = |what| format!("recall, {size} memories of one user: {what}");
         Ok(vec![
             Figure::new(
@@ -55,7 +57,7 @@ pub fn warm(stores: &Stores, size: usize) -> Result<Prepared<'_>> {
             ),
             Figure::new(name("median"), median(&times), "ms"),
             Figure::new(name("p99"), percentile(&times, 0.99), "ms").aiming(Target::AtMost(20.0)),
-            Figure::new(name("share of the exact top ten"), agreement(stores, &session, size)?, "")
+            Figure::new(name("share of the exact top ten"), exact, "")
                 .aiming(Target::AtLeast(0.99)),
             Figure::new("recall, growth of the median", median(&times) / before, "times")
                 .aiming(GROWTH),
@@ -63,14 +65,19 @@ pub fn warm(stores: &Stores, size: usize) -> Result<Prepared<'_>> {
     }))
 }
 
-/// Finds each probe's ten nearest memories by brute force in float32, and asks the engine for
-/// those at least as near as the tenth. The floor keeps words and neighbours from having a say.
-fn agreement(stores: &Stores, session: &Session, size: usize) -> Result<f64> {
+/// The share of each probe's `top` nearest texts, by brute force in float32, that a recall gives when
+/// it is asked for those at least as near as the last. That floor keeps words from having a say.
+pub fn agreement(
+    stores: &Stores,
+    (size, top): (usize, usize),
+    text: impl Fn(usize) -> String,
+    recall: impl Fn(Query) -> Result<Vec<Record>>,
+) -> Result<f64> {
     let probes = (0..PROBES).map(|number| Ok(stores.model.embed(&question(number))?));
     let probes: Vec<Vec<f32>> = probes.collect::<Result<_>>()?;
     let mut cosines = vec![Vec::new(); PROBES];
     for number in 0..size {
-        let vector = stores.precomputed.embed(&request(number))?;
+        let vector = stores.precomputed.embed(&text(number))?;
         for (cosines, probe) in cosines.iter_mut().zip(&probes) {
             cosines.push((dot(probe, &vector), number));
         }
@@ -79,12 +86,11 @@ fn agreement(stores: &Stores, session: &Session, size: usize) -> Result<f64> {
     for (number, mut cosines) in cosines.into_iter().enumerate() {
         cosines.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         let mut query = Query::new(question(number));
-        query.min_similarity = Some(cosines[TOP - 1].0.midpoint(cosines[TOP].0));
-        let found = session.recall(query)?.memories;
-        let exact = cosines[..TOP].iter().map(|(_, number)| request(*number));
-        agreed += exact.filter(|text| found.iter().any(|memory| memory.text == *text)).count();
+        query.min_similarity = Some(cosines[top - 1].0.midpoint(cosines[top].0));
+        let (found, exact) = (recall(query)?, cosines[..top].iter().map(|it| text(it.1)));
+        agreed += exact.filter(|text| found.iter().any(|record| record.text == *text)).count();
     }
-    Ok(agreed as f64 / (PROBES * TOP) as f64)
+    Ok(agreed as f64 / (PROBES * top) as f64)
 }
 
 pub fn cold(stores: &Stores, size: usize) -> Result<Prepared<'_>> {

@@ -171,3 +171,24 @@ fn a_collection_outlasts_retention_a_restore_and_a_change_of_model() {
     assert_eq!(found[0].document.as_ref().unwrap().name, "https://a.example/123");
     world.assert_sound();
 }
+
+#[test]
+fn a_new_process_reads_a_small_part_of_a_collection() {
+    let world =
+        World::with(None, |it| it.embedder = Some(Arc::new(embedders::Hashed { width: 384 })));
+    let page = |page: usize| {
+        let section = |n| format!("# Part\n\nError E{n} is harmless. {}\n\n", "Go on. ".repeat(60));
+        Document::new(
+            format!("{page}.md"),
+            String::from_iter((page * 100..).take(100).map(section)),
+        )
+    };
+    team(&world).index(&Vec::from_iter((0..40).map(page))).unwrap();
+    let faults = crate::support::faults::Faults::default();
+    let store = world.open_with(|options| faults.wrap(options)).unwrap();
+
+    assert!(chunks(&join(&store, "ana"), "what is E1234")[0].text.contains("E1234 "));
+
+    let (read, all_vectors) = (faults.disarm().body_bytes_read, 4_000 * 384 * 2);
+    assert!(read > 0 && read < all_vectors * 2 / 3, "{read} bytes");
+}

@@ -21,6 +21,8 @@ pub struct Tally {
     pub landed: bool,
     /// How many events, bodies and tags were read.
     pub rows_read: usize,
+    /// How many bytes those bodies hold.
+    pub body_bytes_read: usize,
     failure: Option<Failure>,
     calls: usize,
 }
@@ -98,7 +100,10 @@ impl Reader for Faulty<Arc<dyn Store>> {
     }
 
     fn bodies(&self, log: &LogId, query: &BodyQuery<'_>) -> Result<Vec<BodyRow>> {
-        self.faults.read(|| self.inner.bodies(log, query))
+        let rows = self.faults.read(|| self.inner.bodies(log, query))?;
+        self.faults.0.lock().body_bytes_read +=
+            rows.iter().map(|it| it.sealed.len()).sum::<usize>();
+        Ok(rows)
     }
 
     fn tags(&self, log: &LogId) -> Result<Vec<TagRow>> {
