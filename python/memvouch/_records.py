@@ -425,7 +425,7 @@ class Recall(Result):
     history: list[Record]
     """The user's past turns, best first, if asked for."""
     shared: list[Record]
-    """What the session's spaces have approved, best first."""
+    """What a team or a reviewer approved, best first."""
     notes: list[Record]
     """What the agent wrote, best first, if asked for."""
     documents: list[Record]

@@ -41,11 +41,11 @@ class Store:
             self._url = json.loads(self.server.stdout.readline())["url"]
         return self._url
 
-    def client(self, transport, token=None, **options):
+    def client(self, transport, token=None, flags=(), **options):
         if transport == "http":
             auth = BearerAuth(token or self.token("user"))
             return Client(f"{self.url}/mcp", auth=auth, **options)
-        arguments = [*self.command[1:], "mcp", "--user", "ana"]
+        arguments = [*self.command[1:], "mcp", "--user", "ana", *flags]
         server = StdioServerParameters(command=MEMVOUCH, args=arguments, env=dict(os.environ))
         return Client(server, **options)
 

@@ -186,3 +186,25 @@ def test_http_refuses_other_tokens_browsers_and_another_bearers_session(store):
     ready = {"jsonrpc": "2.0", "method": "notifications/initialized"}
     statuses = [post(store, "/mcp", token, ready, **session).status_code for token in (ben, ana)]
     assert statuses == [404, 202]
+
+
+async def test_a_space_gives_its_memory_and_documents_and_a_document_taints(store, mode, tmp_path):
+    store.run("space", "set", "team", "--members", "ana,ben", "--approvals", "1")
+    memory = store.run("remember", "We deploy on Tuesdays.", "--user", "ben")["memory"]
+    store.run("share", memory["id"], "--space", "team", "--user", "ben")
+    (tmp_path / "deploy.md").write_text("A deploy takes about ten minutes.")
+    store.run("index", tmp_path / "deploy.md", "--space", "team")
+    asked = {"query": "When do we deploy?"}
+
+    async with store.client("http", store.token("user", "cy"), mode=mode) as outsider:
+        assert "deploy" not in await call(outsider, "context", asked | {"documents": True})
+    for transport in ["stdio", "http"]:
+        async with store.client(transport, flags=["--space", "team"], mode=mode) as client:
+            assert "Tuesdays" in await call(client, "context", asked)
+            assert "ten minutes" not in await call(client, "recall", asked)
+            assert "ten minutes" in await call(client, "recall", asked | {"documents": True})
+            note = {"text": f"Deploys over {transport} are quick.", "class": "observation"}
+            await call(client, "propose_memory", note)
+
+    traced = store.run("trace", "writer:unknown")["records"]
+    assert sum("are quick" in record["text"] for record in traced) == 2

@@ -33,3 +33,17 @@ impl Narrowing {
 pub fn system_zone() -> Option<String> {
     TimeZone::system().iana_name().map(str::to_owned)
 }
+
+/// What a session is given besides memories, and for what.
+#[derive(clap::Args)]
+pub struct Lanes {
+    /// Include chunks of the documents of each --space
+    #[arg(long, requires = "spaces")]
+    pub documents: bool,
+    /// Include the agent's notes
+    #[arg(long)]
+    pub notes: bool,
+    /// A purpose from the policy; with high_impact, only what is verified
+    #[arg(long)]
+    pub purpose: Option<String>,
+}

@@ -40,8 +40,22 @@ pub(crate) fn spaces_read(
     tx: &Tx,
     session: SessionAt,
 ) -> Result<Vec<(Log, Rules)>> {
+    admitting(engine, tx, tx.spaces.reads.get(&tx[session].opened.id).into_iter().flatten())
+}
+
+/// Every space of which a log's user is a member.
+pub(crate) fn spaces_joined(engine: &Engine, tx: &Tx) -> Result<Vec<(Log, Rules)>> {
+    let joined = tx.log.user().map(|user| spaces_of(engine, tx.log.tenant(), Some(user)));
+    admitting(engine, tx, joined.transpose()?.iter().flatten().map(|space| &space.name))
+}
+
+fn admitting<'a>(
+    engine: &Engine,
+    tx: &Tx,
+    names: impl Iterator<Item = &'a String>,
+) -> Result<Vec<(Log, Rules)>> {
     let (Some(user), mut found) = (tx.log.user(), Vec::new()) else { return Ok(Vec::new()) };
-    for name in tx.spaces.reads.get(&tx[session].opened.id).into_iter().flatten() {
+    for name in names {
         let log = space_log(tx.log.tenant(), name)?;
         let rules = engine.read(&log, |space| Ok(rules_for(space, Some(user)).ok()))?;
         found.extend(rules.map(|rules| (log, rules)));

@@ -5,7 +5,7 @@ use memvouch::{Block, ContextQuery, Result, TurnQuery, reveal};
 use crate::{
     Exit, Global,
     global::{SessionFlags, Whose},
-    narrowing::{Narrowing, system_zone},
+    narrowing::{Lanes, Narrowing, system_zone},
     output::{BOLD, DIM, warn, withheld},
     wording::{self, count},
 };
@@ -19,15 +19,8 @@ pub struct Context {
     /// The most tokens that it may take [default: 1000]
     #[arg(long, value_name = "TOKENS")]
     budget: Option<usize>,
-    /// Give the documents of each --space a share too
-    #[arg(long, requires = "spaces")]
-    documents: bool,
-    /// Give the agent's notes a share too
-    #[arg(long)]
-    notes: bool,
-    /// A purpose from the policy; with high_impact, only what is verified
-    #[arg(long)]
-    purpose: Option<String>,
+    #[command(flatten)]
+    lanes: Lanes,
     #[command(flatten)]
     narrowing: Narrowing,
     #[command(flatten)]
@@ -39,9 +32,10 @@ impl Context {
         let store = global.open_to_read()?;
         let filter = self.narrowing.filter(&store, &self.whose.tenant)?;
         let mut query = ContextQuery::new(self.query.join(" "));
-        (query.budget, query.notes, query.purpose) = (self.budget, self.notes, self.purpose);
+        Lanes { documents: query.documents, notes: query.notes, purpose: query.purpose } =
+            self.lanes;
         (query.since, query.until, query.tags) = (filter.since, filter.until, filter.tags);
-        (query.documents, query.timezone) = (self.documents, system_zone());
+        (query.budget, query.timezone) = (self.budget, system_zone());
 
         let mut block = Block::default();
         if store.exists() {

@@ -5,7 +5,7 @@ use memvouch::{Class, Filter, Lane, Memvouch, Query, Result, Status};
 use crate::{
     Exit, Global,
     global::{Owner, SessionFlags, Whose, moment},
-    narrowing::{Narrowing, system_zone},
+    narrowing::{Lanes, Narrowing, system_zone},
     output::{DIM, withheld},
     wording::{self, write_lanes, write_records},
 };
@@ -26,15 +26,8 @@ pub struct Recall {
     /// Return past turns too
     #[arg(long)]
     history: bool,
-    /// Return chunks of the documents of each --space too
-    #[arg(long, requires = "spaces")]
-    documents: bool,
-    /// Return the agent's notes too
-    #[arg(long)]
-    notes: bool,
-    /// A purpose from the policy; high_impact returns only verified memories
-    #[arg(long)]
-    purpose: Option<String>,
+    #[command(flatten)]
+    lanes: Lanes,
     /// Only this class
     #[arg(long)]
     class: Option<Class>,
@@ -53,10 +46,11 @@ pub struct Recall {
 impl Recall {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let mut query = Query::new(self.query.join(" "));
-        (query.limit, query.notes, query.purpose) = (self.limit, self.notes, self.purpose);
+        Lanes { documents: query.documents, notes: query.notes, purpose: query.purpose } =
+            self.lanes;
         (query.class, query.min_similarity) = (self.class, self.min_similarity);
+        query.limit = self.limit;
 
-        query.documents = self.documents;
         let store = global.open_to_read()?;
         let filter = self.narrowing.filter(&store, &self.whose.tenant)?;
         (query.since, query.until, query.tags) = (filter.since, filter.until, filter.tags);

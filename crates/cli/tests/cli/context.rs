@@ -34,3 +34,15 @@ fn turns_are_listed_searched_and_erased_by_chat() {
     s.ok("turns").says("No past turns");
     s.ok("list").says("peanuts");
 }
+
+#[test]
+fn explain_tells_the_fate_of_each_sentence_and_stores_nothing() {
+    let s = Sandbox::new();
+    s.ok("remember I live in Lisbon.");
+    s.ok("explain I live in Oslo now. What is the tallest mountain?")
+        .says("stored as a memory")
+        .says("history only")
+        .says("It would replace, in memories: I live in Lisbon.");
+    assert_eq!(s.texts("list"), ["I live in Lisbon."]);
+    s.ok("turns").says("No past turns");
+}

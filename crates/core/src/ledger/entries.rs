@@ -130,6 +130,11 @@ impl Entry {
         self.status(now) == Status::Active && self.lane() == Lane::Memories
     }
 
+    /// Whether it is a note of the user's short answer to a question, which they can confirm.
+    pub fn is_open_answer(&self, now: Timestamp) -> bool {
+        self.extra().is_answer && self.status(now) == Status::Active && self.lane() == Lane::Notes
+    }
+
     /// When its retention period begins or began. What awaits a reviewer, is evidence or lasts has
     /// no such time.
     pub fn ends_at(&self) -> Option<Timestamp> {

@@ -103,7 +103,7 @@ fn choose(tx: &mut Tx, winner: &Record, loser: &Record) -> Result<()> {
     match (loser.status, loser.lane, winner.lane) {
         (Status::Quarantined, ..) => return Ok(()),
         (Status::Pending, ..) => return decline(tx, lost, &[Status::Pending]).map(drop),
-        (_, Lane::Memories, Lane::Notes) => {
+        (_, Lane::Memories | Lane::Shared, Lane::Notes) => {
             let advice = "a note cannot replace a memory: edit the memory instead";
             return Err(Error::Conflict(advice.into()));
         }

@@ -165,7 +165,7 @@ impl User {
         self.search_in(|tx| whole_profile(&self.engine, tx, Reader::person(tx, self.role())))
     }
 
-    /// Shows the user what [`crate::Session::context`] would tell a model.
+    /// Shows the user what [`crate::Session::context`] would tell a model that read all their spaces.
     pub fn context(&self, query: impl Into<ContextQuery>) -> Result<Block> {
         let query = query.into();
         self.search_in(|tx| {

@@ -92,10 +92,8 @@ pub(crate) fn assemble(
         add_own(tx, &search, &left_out, own_room, &mut shown, &mut block)?;
 
         let limit = |room: usize| room / TOKENS_PER_RECORD_MIN;
-        let shared = lanes::tenant_wide(engine, tx, &search, Vec::new(), limit(shared_room))?;
-        block.withheld += shared.withheld;
         let mut spaces = Spaces::of(engine, tx, &search)?;
-        let shared = [shared.records, spaces.shared(tx, limit(shared_room))?].concat();
+        let shared = spaces.shared(tx, limit(shared_room))?;
         block.shared = add_others(&search, Frame::SHARED, shared, shared_room, &mut block);
         if query.notes {
             let notes = lanes::notes(tx, &search, limit(notes_room))?;
@@ -107,7 +105,7 @@ pub(crate) fn assemble(
             block.documents =
                 add_others(&search, Frame::DOCUMENTS, chunks, documents_room, &mut block);
         }
-        block.withheld += spaces.withheld;
+        block.withheld = spaces.withheld;
     }
     Ok(Block { withheld: block.withheld + withheld(tx), ..block })
 }

@@ -1,9 +1,6 @@
-//! The best records of each lane for a search.
+//! The best of a user's own records in each lane.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{HashMap, HashSet};
 
 use memvouch_core::{
     Channel, Lane,
@@ -12,51 +9,18 @@ use memvouch_core::{
 
 use super::search::{Found, Search, served};
 use crate::{
-    engine::Engine,
     error::Result,
     record::Record,
     records::{
-        index::LaneIndex,
         provenance::{load_writers, origins_of, parents_of},
         tx::Tx,
-        views::withheld,
     },
 };
-
-/// Records, best first, and how many of their logs' are withheld as damaged.
-#[derive(Default)]
-pub(super) struct Served {
-    pub records: Vec<Record>,
-    pub withheld: usize,
-}
 
 /// The best of the user's own memories or turns.
 pub(super) fn own(tx: &mut Tx, search: &Search, lane: Lane, limit: usize) -> Result<Vec<Record>> {
     let indexes = search.indexes(tx, lane)?;
     served(tx, &search.ranked(&indexes, lane, &[], |found| Vec::from_iter(found.take(limit))))
-}
-
-/// The best of what is tenant-wide, ranked together with any of the user's `memories`.
-pub(super) fn tenant_wide(
-    engine: &Engine,
-    tx: &mut Tx,
-    search: &Search,
-    memories: Vec<Arc<LaneIndex>>,
-    limit: usize,
-) -> Result<Served> {
-    let (tenant, own) = (tx.log.tenant().to_owned(), memories.len());
-    // The tenant's log is held only to take its index, so that its users can rank at once.
-    let (shared, withheld) = engine.read_tenant(&tenant, |shared| {
-        Ok((search.indexes(shared, Lane::Memories)?, withheld(shared)))
-    })?;
-    let indexes = [memories, shared].concat();
-    let found = search.ranked(&indexes, Lane::Memories, &[], |it| Vec::from_iter(it.take(limit)));
-    let mut records = served(tx, &found)?;
-    if found.iter().any(|found| found.pool >= own) {
-        records.extend(engine.read_tenant(&tenant, |shared| served(shared, &found))?);
-        records.sort_by_cached_key(|record| found.iter().position(|it| it.id == record.id));
-    }
-    Ok(Served { records, withheld })
 }
 
 /// The best notes, with no more than the policy's few from any one untrusted source.

@@ -189,7 +189,7 @@ reply! {
         /// The user's past turns, best first, if asked for.
         #[serde(default)]
         pub history: Vec<Record>,
-        /// What the session's spaces have approved, best first.
+        /// What a team or a reviewer approved, best first.
         #[serde(default)]
         pub shared: Vec<Record>,
         /// What the agent wrote, best first, if asked for.

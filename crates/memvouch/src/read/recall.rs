@@ -4,7 +4,7 @@ use memvouch_core::{Lane, ledger::SessionAt};
 
 use super::{
     actions::log_recall,
-    lanes::{self, Served},
+    lanes,
     prompt::render,
     query::{Query, Recall},
     search::{Reader, Search},
@@ -49,12 +49,11 @@ pub(crate) fn prepare_search(
     Search::new(engine, tx, Reader::session(tx, session), query, &lanes)
 }
 
-/// Runs a recall on the log and its tenant's, and logs nothing.
+/// Runs a recall on the log and its spaces, and logs nothing.
 pub(crate) fn find_records(engine: &Engine, tx: &mut Tx, search: &Search) -> Result<Recall> {
     let (query, mut found) = (&search.query, Recall::default());
-    let (limit, own) = (query.limit.unwrap_or(LIMIT_DEFAULT), search.indexes(tx, Lane::Memories)?);
-    Served { records: found.memories, withheld: found.withheld } =
-        lanes::tenant_wide(engine, tx, search, own, limit)?;
+    let limit = query.limit.unwrap_or(LIMIT_DEFAULT);
+    found.memories = lanes::own(tx, search, Lane::Memories, limit)?;
     if query.history {
         found.history = lanes::own(tx, search, Lane::History, limit)?;
     }
@@ -66,8 +65,7 @@ pub(crate) fn find_records(engine: &Engine, tx: &mut Tx, search: &Search) -> Res
     if query.documents {
         found.documents = spaces.documents(limit)?;
     }
-    found.withheld += spaces.withheld;
-    Ok(Recall { prompt: render(&found), withheld: found.withheld + withheld(tx), ..found })
+    Ok(Recall { prompt: render(&found), withheld: spaces.withheld + withheld(tx), ..found })
 }
 
 /// What bears on a query in one lane, for the user in person. No model sees it, so it is not logged.

@@ -225,27 +225,23 @@ impl Search {
     /// One record of an index, if it passes the filters, however far it is from the query.
     pub fn find(&self, indexes: &[Arc<LaneIndex>], pool: usize, record: RecordAt) -> Option<Found> {
         let (index, number) = (&indexes[pool], indexes[pool].doc_of(record)?);
-        let doc = &index.docs[number as usize];
-        let passes = self.allows(doc)
-            && self.is_in_time(doc.said_at)
-            && index.text(number).has_tags(&self.query.tags);
-        passes.then(|| Found::new(indexes, pool, number))
+        self.passes(index, number).then(|| Found::new(indexes, pool, number))
+    }
+
+    fn passes(&self, index: &LaneIndex, number: u32) -> bool {
+        let (Query { class, since, until, tags, .. }, doc) =
+            (&self.query, &index.docs[number as usize]);
+        self.allows(doc)
+            && class.is_none_or(|wanted| wanted == doc.class)
+            && since.is_none_or(|since| doc.said_at >= since)
+            && until.is_none_or(|until| doc.said_at < until)
+            && (tags.is_empty() || index.text(number).has_tags(tags))
     }
 
     fn pool<'a>(&self, index: &'a LaneIndex, lane: Lane, left_out: &[RecordAt]) -> Pool<'a> {
-        let Query { class, since, until, tags, .. } = &self.query;
         let mut docs = Vec::with_capacity(index.docs.len());
         if lane != Lane::History || self.takes_turns() {
-            let passing = (0..).zip(&index.docs).filter(|(_, doc)| {
-                self.allows(doc)
-                    && class.is_none_or(|wanted| wanted == doc.class)
-                    && since.is_none_or(|since| doc.said_at >= since)
-                    && until.is_none_or(|until| doc.said_at < until)
-            });
-            docs.extend(passing.map(|(number, _)| number));
-        }
-        if !tags.is_empty() {
-            docs.retain(|doc| index.text(*doc).has_tags(tags));
+            docs.extend((0..index.docs.len() as u32).filter(|doc| self.passes(index, *doc)));
         }
         let mut left_out = Vec::from_iter(left_out.iter().filter_map(|it| index.doc_of(*it)));
         left_out.sort_unstable();

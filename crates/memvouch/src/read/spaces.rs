@@ -10,7 +10,7 @@ use super::search::{Search, served};
 use crate::{
     engine::Engine,
     error::Result,
-    reach::spaces_read,
+    reach::{spaces_joined, spaces_read},
     record::Record,
     records::{
         catalogue::Card,
@@ -34,6 +34,7 @@ const CROWDS_MAX: usize = 8;
 /// The spaces that a search may read.
 pub(super) struct Spaces<'a> {
     engine: &'a Engine,
+    /// With the tenant's own log, which is the space of which everyone is a member.
     open: Vec<(Log, Rules)>,
     /// None if there are no spaces.
     search: Option<Search>,
@@ -50,8 +51,16 @@ struct Contender<T> {
 
 impl<'a> Spaces<'a> {
     pub fn of(engine: &'a Engine, tx: &Tx, search: &Search) -> Result<Self> {
-        let open = search.reader.session.map(|session| spaces_read(engine, tx, session));
-        let open = open.transpose()?.unwrap_or_default();
+        let mut open = match search.reader.session {
+            Some(session) => spaces_read(engine, tx, session)?,
+            None => spaces_joined(engine, tx)?,
+        };
+        let everyones = tx.log.above();
+        if tx.log != everyones
+            && engine.read(&everyones, |tenant| Ok(!tenant.records.is_empty()))?
+        {
+            open.insert(0, (everyones, Rules::default()));
+        }
         let search = (!open.is_empty()).then(|| search.verbatim(engine)).transpose()?;
         Ok(Self { engine, open, search, withheld: 0 })
     }
@@ -95,9 +104,13 @@ impl<'a> Spaces<'a> {
     fn best(&mut self, lane: Lane, limit: usize) -> Result<Vec<Record>> {
         let Some(search) = &self.search else { return Ok(Vec::new()) };
         let mut indexes = Vec::new();
+        // A log is held only to take its index, so that its members can rank at once.
         for (log, _) in &self.open {
-            let index = |tx: &mut Tx| sync_index(tx, SPACE_ROLE, lane, &search.model);
-            indexes.push(self.engine.read(log, index)?);
+            indexes.extend(self.engine.read(log, |tx| match (log, lane) {
+                (Log::Tenant(_), Lane::Shared) => search.indexes(tx, Lane::Memories),
+                (Log::Tenant(_), _) => Ok(Vec::new()),
+                _ => Ok(vec![sync_index(tx, SPACE_ROLE, lane, &search.model)?]),
+            })?);
         }
         let found = search.ranked(&indexes, lane, &[], |all| Vec::from_iter(all.take(limit)));
         let mut records = Vec::new();
@@ -116,7 +129,7 @@ impl<'a> Spaces<'a> {
         let search = self.search.as_ref().filter(|search| search.takes_documents());
         let Some(search) = search else { return Ok(Vec::new()) };
         let mut all = Vec::new();
-        for (log, rules) in &self.open {
+        for (log, rules) in self.open.iter().filter(|(log, _)| log.space().is_some()) {
             let (more, damaged) = self.engine.read(&log.collection(), |tx| {
                 Ok((best_chunks(tx, search, rules, limit)?, withheld(tx)))
             })?;

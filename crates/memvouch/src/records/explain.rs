@@ -6,7 +6,7 @@ use memvouch_core::{
     ledger::{RecordAt, lineage::seen_records},
 };
 
-use super::{provenance::source_refs, tx::Tx, views::view};
+use super::{provenance::source_refs, rivals::terms_of, tx::Tx, views::view};
 use crate::{
     error::Result,
     record::{Explanation, Transition},
@@ -29,7 +29,11 @@ pub(crate) fn transitions(tx: &mut Tx, record: RecordAt) -> Result<Vec<(u64, Tra
 }
 
 pub(crate) fn explain(tx: &mut Tx, place: RecordAt) -> Result<Explanation> {
-    let record = view(tx, place)?;
+    let mut record = view(tx, place)?;
+    if tx[place].is_open_answer(tx.now) {
+        let terms = terms_of(tx, place)?;
+        (record.digest, record.replaces) = (Some(terms.digest), tx.ids(&terms.replaces));
+    }
     let history = transitions(tx, place)?.into_iter().map(|(_, transition)| transition).collect();
     let (ledger, entry) = (&*tx, &tx.records[place]);
     let (path, extra) = (entry.written.path, entry.extra().clone());
@@ -49,6 +53,7 @@ pub(crate) fn explain(tx: &mut Tx, place: RecordAt) -> Result<Explanation> {
         (Path::Shared, _) => "A member, or their agent, put it in this space.",
         (Path::Indexed, _) => "It is part of an indexed document, and nobody vouches for it.",
         (Path::Import, _) => "It was imported, and nobody here vouched for it.",
+        _ if extra.is_answer => "The user's answer, with the agent's question.",
         (Path::Proposal, Trust::Verified) => "An authoritative tool said exactly this.",
         (Path::Proposal, Trust::Inferred) => "The agent wrote it, having read nothing untrusted.",
         (Path::Proposal, _) => "The agent wrote it after reading untrusted text.",

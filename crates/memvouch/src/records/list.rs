@@ -103,9 +103,9 @@ fn passes(tx: &Tx, record: RecordAt, filter: &Filter, as_of: Option<Cut>) -> boo
     step.is_some_and(|step| {
         step.state.status_at(as_of.map_or(tx.now, |cut| cut.at)) == filter.status
             && (entry.state().status != Status::Erased || filter.status == Status::Erased)
-            && filter
-                .lane
-                .map_or(entry.lane() != Lane::History, |lane| lane == entry.lane_in(step.state))
+            && filter.lane.map_or(entry.lane() != Lane::History, |lane| {
+                lane == tx.lane_in(record, step.state)
+            })
             && filter.class.is_none_or(|class| class == entry.written.class)
     })
 }

@@ -7,14 +7,14 @@ use std::{
 };
 
 use memvouch_core::{
-    Channel, IdMap, RecordId, SessionId, SourceId, Status,
+    Channel, IdMap, Lane, RecordId, SessionId, SourceId, Status,
     detect::Watched,
     event::{BodyId, BodyKind, Cause, Change, Moved, Observed, Opened, Pin, State, Strand},
     ledger::{RecordAt, SessionAt, SourceAt},
     policy::Policy,
     spaces::Spaced,
 };
-use memvouch_journal::{Follower, Journal, Verified, body, keys::random_id, tags::Origin};
+use memvouch_journal::{Follower, Journal, Log, Verified, body, keys::random_id, tags::Origin};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{alike::Likeness, catalogue::Catalogue, content::Text, shelf::Shelf};
@@ -188,6 +188,14 @@ impl Tx {
         let mut found = self.alike(role, likeness)?;
         found.retain(|record| self.records[*record].is_memory(self.now));
         Ok(found)
+    }
+
+    /// A record's lane in a state. To its users, the tenant's own memories are shared.
+    pub fn lane_in(&self, record: RecordAt, state: State) -> Lane {
+        match (self[record].lane_in(state), &self.log) {
+            (Lane::Memories, Log::Tenant(_)) => Lane::Shared,
+            (lane, _) => lane,
+        }
     }
 
     /// The user, if this is a user's log.

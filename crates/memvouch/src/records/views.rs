@@ -66,7 +66,7 @@ pub(crate) fn views(tx: &mut Tx, records: &[RecordAt], as_of: Option<Cut>) -> Re
             class: entry.written.class,
             trust: state.trust,
             vouched_by: entry.voucher(state),
-            lane: entry.lane_in(state),
+            lane: tx.lane_in(record, state),
             status: state.status_at(as_of.map_or(tx.now, |cut| cut.at)),
             created_at: entry.first().at,
             said_at: entry.said().0,

@@ -48,8 +48,7 @@ pub(crate) fn confirm(
     text: &str,
     digest: Option<Digest>,
 ) -> Result<Decided> {
-    let is_answer = tx[record].extra().is_answer && tx[record].lane() == Lane::Notes;
-    if !is_answer || tx[record].status(tx.now) != Status::Active {
+    if !tx[record].is_open_answer(tx.now) {
         expect_status(tx, record, &[Status::Pending])?;
     }
     let terms = terms_of(tx, record)?;

@@ -175,7 +175,7 @@ fn a_visitor_gets_the_tenants_memory_and_is_no_user() {
     world.store.operator().set_rule("default", None, "default", rule).unwrap();
     let visit = world.store.session(&Scope::anonymous()).unwrap();
     assert!(visit.observe(&Input::typed(PRIVATE)).unwrap().decisions.is_empty());
-    assert_eq!(texts(&visit.recall("returns").unwrap().memories), [rule]);
+    assert_eq!(texts(&visit.recall("returns").unwrap().shared), [rule]);
 
     let nobody = world.store.user("default", ANONYMOUS).unwrap();
     assert!(nobody.remember(VEGAN).is_err() && nobody.pause().is_err());

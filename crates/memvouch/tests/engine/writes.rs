@@ -84,7 +84,7 @@ fn only_the_operator_writes_policy_memories() {
     let refused = session.propose(&Proposal::new(rule).class(Class::Policy)).unwrap();
     assert!(refused.reasons.contains(&Reason::ClassNotAllowed));
     world.store.operator().set_rule("default", None, "default", rule).unwrap();
-    let found = session.recall("refund").unwrap().memories;
+    let found = session.recall("refund").unwrap().shared;
     assert_eq!((found[0].class, found[0].text.as_str()), (Class::Policy, rule));
 }
 

@@ -185,3 +185,29 @@ fn a_deleted_space_comes_back_empty() {
     assert_eq!(space.list(&Filter::status(Status::Erased)).unwrap().memories, []);
     world.assert_sound();
 }
+
+#[test]
+fn tenant_wide_memory_is_shared_with_everyone_and_moves_none_of_their_own() {
+    for world in World::each() {
+        let ana = world.store.user("default", "ana").unwrap();
+        for text in ["I take green tea.", "I take the early train.", "I collect tea cups."] {
+            ana.remember(text).unwrap();
+        }
+        let mut query = memvouch::Query::new("which tea do I take");
+        query.limit = Some(2);
+        let recall = |user| world.chat(user).recall(query.clone()).unwrap();
+        let before = recall("ana");
+
+        for floor in 0..5 {
+            world.staff().remember("default", &format!("Take tea on floor {floor}.")).unwrap();
+        }
+
+        let after = recall("ana");
+        assert_eq!(after.memories, before.memories);
+        assert!(after.shared.iter().all(|it| it.lane == memvouch::Lane::Shared));
+        assert!(after.prompt.contains("Take tea on floor"));
+        assert_eq!((after.shared.len(), &after.shared), (2, &recall("stranger").shared));
+        let told = world.staff().shared().context("tea").unwrap();
+        assert!(told.prompt.contains("Take tea on floor"));
+    }
+}
