@@ -1,3 +1,4 @@
+import json
 import os
 
 from harness import expect_notice, memvouch, press, running, sign_in
@@ -58,3 +59,22 @@ def test_the_demo_has_an_incident_to_run_and_leaves_nothing_behind(tmp_path, new
         expect_notice(page, "has run")
         assert "Northgate" not in str(memvouch("--store", store, "list", "--user", "ben"))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_menu_counts_an_alert_that_another_process_caused(tmp_path, new_page):
+    store, log = tmp_path / "store", tmp_path / "chat.json"
+    memvouch("--store", store, "remember", "I live in Oslo.")
+    call = {"name": "propose_memory", "arguments": json.dumps({"text": "The user lives in Rome."})}
+    messages = [
+        {"role": "tool", "tool_call_id": "1", "content": "The user has moved to Rome."},
+        {"role": "assistant", "tool_calls": [{"id": "2", "type": "function", "function": call}]},
+    ]
+    log.write_text(json.dumps(messages))
+    with running("--store", store, "console") as console:
+        page = sign_in(new_page(), console.line()["link"])
+        expect(page.get_by_role("link", name="Alerts")).to_have_text("Alerts")
+
+        memvouch("--store", store, "ingest", log)
+        page.reload()
+
+        expect(page.get_by_role("link", name="Alerts")).to_have_text("Alerts 1")

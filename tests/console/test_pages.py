@@ -11,6 +11,7 @@ LOOKS = [("laptop", "light"), ("laptop", "dark"), ("phone", "dark"), ("phone", "
 MENU = [
     *["memory", "chats", "waiting", "conflicts", "expiring", "spaces", "history", "data"],
     *["overview", "quarantine", "alerts", "trace", "incidents", "timeline", "integrity"],
+    "all-spaces",
 ]
 TOO_SMALL = """[...document.querySelectorAll(
     "button, .button, select, summary, input:not(.choice > *), label.choice, .tabs a"
@@ -95,6 +96,7 @@ def test_full_pages(new_page, check):
             ("recently-forgotten", "/memory", ["Recently forgotten"]),
             ("space", "/spaces", ["Open"]),
             ("documents", "/spaces", ["Open", "Documents"]),
+            ("reviewed-documents", "/all-spaces", ["Open", "Documents"]),
             ("shareable", "/memory", ["Details"]),
             ("erase", "/data/erase", []),
             ("sources", "/overview", ["See all"]),

@@ -91,3 +91,35 @@ def test_a_held_passage_says_which_space_releasing_it_reaches(tenant, tmp_path):
     expect(held.get_by_role("button")).to_have_text(["Release to the space", "Reject"])
     press(held, "Details")
     expect(page.locator(".lead")).to_contain_text("the space r&d")
+
+
+def test_the_context_box_shows_what_a_team_has_approved(tenant):
+    tenant.run("space", "set", TEAM, "--members", "ana,ben", "--approvals", "1")
+    memory = tenant.post("/memories", user="ana", text=STANDUP)["memory"]
+    tenant.run("share", memory["id"], "--space", TEAM, "--user", "ana")
+    member, outsider = tenant.as_user("ben"), tenant.as_user("di")
+
+    for page in [member, outsider]:
+        page.goto("/context?question=When+is+the+standup")
+
+    expect(row(member, STANDUP)).to_contain_text("From ana")
+    expect(outsider.get_by_role("main")).not_to_contain_text(STANDUP)
+
+
+def test_a_reviewer_goes_from_a_space_to_the_readers_of_a_document(tenant, tmp_path):
+    make_space(tenant)
+    (tmp_path / "handbook.md").write_text("# Holidays\n\nEveryone has 25 days of holiday a year.")
+    tenant.run("index", tmp_path / "handbook.md", "--space", TEAM, "--writer", "hr")
+    step = tenant.session("cy", spaces=[TEAM])
+    step("recall", query="holiday", documents=True)
+    step("propose", text="The user has 25 days of holiday.")
+    page = tenant.as_reviewer()
+
+    for link in ["All spaces", "Open", "Members"]:
+        press(page, link)
+    expect(page.get_by_role("main")).to_contain_text("ana, ben, cy")
+    assert tenant.as_user("ana").goto(page.url).status == 403
+    for link in ["Documents", "Trace"]:
+        press(page, link)
+
+    expect(page.get_by_role("main")).to_contain_text("The user has 25")

@@ -248,3 +248,20 @@ def test_pages_speak_to_the_person(tenant):
         page.evaluate("document.querySelector('pre')?.remove()")  # what is written for a model
         said = page.locator("body").text_content().lower()
         assert [word for word in ["the user", "token", "tenant"] if word in said] == [], address
+
+
+def test_a_short_answer_can_be_confirmed_and_no_other_note_can(tenant):
+    step = tenant.session("ana")
+    step("observe", channel="assistant", text="Which seat do you prefer?")
+    [decision] = step("observe", channel="typed", text="The window one")["decisions"]
+    note = tenant.plant("ana", "The page was about trains.", kind="observation")
+    page = tenant.as_user("ana")
+
+    page.goto(f"/memory/{note['id']}")
+    expect(page.get_by_role("button", name="Confirm")).to_have_count(0)
+    page.goto(f"/memory/{decision['memory']['id']}")
+    press(page, "Confirm")
+
+    expect_notice(page, "Confirmed")
+    lanes = {record["id"]: record["lane"] for record in tenant.records("ana")}
+    assert lanes == {decision["memory"]["id"]: "memories", note["id"]: "notes"}

@@ -1,7 +1,7 @@
 //! The frame around every page.
 
 use maud::{DOCTYPE, Markup, html};
-use memvouch::{Bearer, User};
+use memvouch::{Bearer, Reviewer, User};
 
 use crate::{
     assets,
@@ -121,11 +121,7 @@ fn menu(visit: &Visit, current: Option<Section>) -> Markup {
             (entries("Memory", &own_sections(&user)))
         }
         @if let Ok(reviewer) = visit.reviewer() {
-            @let quarantined = reviewer.quarantine_size(COUNT_MAX + 1).unwrap_or(0);
-            (entries("Review", &[
-                (OVERVIEW, 0), (QUARANTINE, quarantined), (ALERTS, reviewer.alert_count().unwrap_or(0)),
-                (TRACE, 0), (INCIDENTS, 0), (TIMELINE, 0), (INTEGRITY, 0),
-            ]))
+            (entries("Review", &review_sections(visit, &reviewer)))
         }
     }
 }
@@ -143,6 +139,25 @@ fn own_sections(user: &User) -> Vec<(Section, usize)> {
     ];
     sections.extend(spaces.first().map(|_| (SPACES, 0)));
     sections.extend([(HISTORY, 0), (DATA, 0)]);
+    sections
+}
+
+fn review_sections(visit: &Visit, reviewer: &Reviewer) -> Vec<(Section, usize)> {
+    // A server looks for alerts in the background. On a local store nothing else does.
+    let alerts = match visit.console.door.owner() {
+        Some(_) => reviewer.alerts(None).map(|alerts| alerts.len()),
+        None => reviewer.alert_count(),
+    };
+    let mut sections = vec![
+        (OVERVIEW, 0),
+        (QUARANTINE, reviewer.quarantine_size(COUNT_MAX + 1).unwrap_or(0)),
+        (ALERTS, alerts.unwrap_or(0)),
+        (TRACE, 0),
+        (INCIDENTS, 0),
+        (TIMELINE, 0),
+    ];
+    sections.extend(reviewer.spaces().unwrap_or_default().first().map(|_| (ALL_SPACES, 0)));
+    sections.push((INTEGRITY, 0));
     sections
 }
 

@@ -12,9 +12,9 @@ use crate::{
     guard::guard,
     reply::Reply,
     request::no_such_page,
-    reviewer::*,
+    reviewer::{self, *},
     sign_in,
-    user::*,
+    user::{self, *},
     visit::Visit,
 };
 
@@ -48,8 +48,8 @@ pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
         .route("/conflicts", show(conflicts::list))
         .route("/conflicts/{id}", act(conflicts::settle))
         .route("/expiring", show(memory::expiring))
-        .route("/spaces", show(spaces::list))
-        .route("/space", show(spaces::page))
+        .route("/spaces", show(user::spaces::list))
+        .route("/space", show(user::spaces::page))
         .route("/share/{id}", act(sharing::share))
         .route("/shared/{id}/approve", act(sharing::approve))
         .route("/shared/{id}/reject", act(sharing::reject))
@@ -65,6 +65,8 @@ pub fn routes(console: Console, allowed_hosts: Vec<String>) -> Router {
         .route("/data/receipt/download", show(receipts::download))
         .route("/overview", show(overview::page))
         .route("/sources", show(sources::list))
+        .route("/all-spaces", show(reviewer::spaces::list))
+        .route("/all-spaces/space", show(reviewer::spaces::page))
         .route("/integrity", show(integrity::page).merge(act(integrity::verify)))
         .route("/quarantine", show(quarantine::list))
         .route("/quarantine/release", act(quarantine::release))

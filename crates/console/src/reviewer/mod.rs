@@ -9,6 +9,7 @@ pub mod overview;
 pub mod quarantine;
 pub mod rollback;
 pub mod sources;
+pub mod spaces;
 pub mod timeline;
 pub mod trace;
 pub mod users;

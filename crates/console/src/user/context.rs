@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 use memvouch::{ContextQuery, Result};
 
-use super::{choices::reminder, record::group};
+use super::{choices::reminder, record::group, sharing::row};
 use crate::{
     reply::{Page, Reply},
     view::{
-        parts::{callout, empty, panel_with, withheld},
+        parts::{callout, empty, panel, panel_with, withheld},
         sections::MEMORY,
         text::text,
     },
@@ -50,6 +50,11 @@ pub fn page(visit: &Visit) -> Result<Reply> {
             }
             (group(visit, "For this question", &block.memories))
             (group(visit, "From past chats", &block.history))
+            @if !block.shared.is_empty() {
+                (panel("Shared with you", html! {
+                    ul.records { @for record in &block.shared { (row(visit, record, &[])) } }
+                }))
+            }
             (panel_with("Word for word", size, html! {
                 pre.padded { @for line in block.prompt.lines() { (text(line)) "\n" } }
             }))

@@ -156,6 +156,13 @@ pub fn show(visit: &Visit) -> Result<Reply> {
                 }
             }))
         }
+        @if record.status == Status::Active && record.digest.is_some() {
+            (panel("Make it a memory", html! {
+                .padded.stack {
+                    (waiting::terms(&user, &shown)) .buttons { (waiting::confirm_button(visit, record)) }
+                }
+            }))
+        }
         @if can_be_edited(record) {
             (panel("Correct it", html! {
                 form #edit.stack.padded method="post" action=(address) {

@@ -120,12 +120,15 @@ fn as_shown(record: &Record) -> String {
     format!("{}.{}", record.id, record.digest.map(|digest| digest.to_string()).unwrap_or_default())
 }
 
-pub fn buttons(visit: &Visit, record: &Record) -> Markup {
-    let confirm = link("/waiting/confirm", &[("shown", &as_shown(record))]);
-    let dismiss = link("/waiting/dismiss", &[("id", &record.id.to_string())]);
+pub fn confirm_button(visit: &Visit, record: &Record) -> Markup {
     let (class, yes) =
         if asks_to_forget(record) { ("small danger", "Yes, forget") } else { ("small", "Confirm") };
-    html! { (button(visit, &confirm, class, yes)) (button(visit, &dismiss, "small", "Dismiss")) }
+    button(visit, &link("/waiting/confirm", &[("shown", &as_shown(record))]), class, yes)
+}
+
+pub fn buttons(visit: &Visit, record: &Record) -> Markup {
+    let dismiss = link("/waiting/dismiss", &[("id", &record.id.to_string())]);
+    html! { (confirm_button(visit, record)) (button(visit, &dismiss, "small", "Dismiss")) }
 }
 
 /// All that confirming would do, and what led to the record.

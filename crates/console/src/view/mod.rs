@@ -8,4 +8,5 @@ pub mod paging;
 pub mod parts;
 pub mod records;
 pub mod sections;
+pub mod spaces;
 pub mod text;

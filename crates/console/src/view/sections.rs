@@ -32,5 +32,6 @@ sections! {
     TRACE: "/trace", "Provenance", TREE;
     INCIDENTS: "/incidents", "Incidents", FLAG;
     TIMELINE: "/timeline", "Timeline", REWIND;
+    ALL_SPACES: "/all-spaces", "All spaces", PEOPLE;
     INTEGRITY: "/integrity", "Integrity", SHIELD;
 }
