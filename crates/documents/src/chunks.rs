@@ -4,6 +4,9 @@ use text_splitter::{ChunkConfig, TextSplitter};
 
 /// The longest chunk.
 pub const CHUNK_CHARS_MAX: usize = 900;
+/// The bytes that the splitter sees at a time. For every cut it reads on to the end of the sentence,
+/// which can be the end of the file.
+const WINDOW: usize = 4 * CHUNK_CHARS_MAX + 256;
 
 /// A part of a document.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -41,7 +44,11 @@ impl Chunker {
             return;
         }
         let splitter = TextSplitter::new(ChunkConfig::new(CHUNK_CHARS_MAX).with_trim(false));
-        splitter.chunks(paragraph).for_each(|piece| self.push(piece, place, side));
+        let mut rest = paragraph;
+        while let Some(piece) = splitter.chunks(&rest[..rest.floor_char_boundary(WINDOW)]).next() {
+            self.push(piece, place, side);
+            rest = &rest[piece.len()..];
+        }
         self.push("\n", place, side);
         // Ends that depend on the paragraph alone keep an edit from moving all that follow it.
         if self.open[side].1 > CHUNK_CHARS_MAX / 2 && paragraph.len().is_multiple_of(3) {

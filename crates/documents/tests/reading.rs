@@ -55,7 +55,7 @@ fn colours_count_as_they_are_inherited() {
 #[test]
 fn no_word_is_lost_and_no_chunk_is_too_long() {
     let sentences: String = (0..400).map(|n| format!("Sentence number {n} is here. ")).collect();
-    for text in [sentences, "word ".repeat(1_000), "字".repeat(3_000), "x".repeat(3_000)] {
+    for text in [sentences, "word ".repeat(1_000), "𠀀".repeat(3_000), "x".repeat(9_000)] {
         let chunks = read(&text, Format::Text).unwrap();
         assert!(chunks.iter().all(|chunk| chunk.text.chars().count() <= CHUNK_CHARS_MAX));
         let joined: String = chunks.iter().map(|chunk| chunk.text.replace(' ', "")).collect();

@@ -228,6 +228,7 @@ impl Search {
         self.passes(index, number).then(|| Found::new(indexes, pool, number))
     }
 
+    #[inline(always)]
     fn passes(&self, index: &LaneIndex, number: u32) -> bool {
         let (Query { class, since, until, tags, .. }, doc) =
             (&self.query, &index.docs[number as usize]);

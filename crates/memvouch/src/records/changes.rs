@@ -110,6 +110,6 @@ fn sharing_words(tx: &mut Tx, role: &str, text: &str, from: Standpoint) -> Resul
         }
     }
     let mut found = Vec::from_iter(scores);
-    found.sort_by_key(|(memory, score)| std::cmp::Reverse((*score, tx[*memory].said())));
+    found.sort_by_cached_key(|(memory, score)| std::cmp::Reverse((*score, tx[*memory].said())));
     Ok(found.into_iter().take(COMPARED_MAX).map(|(memory, _)| memory).collect())
 }
