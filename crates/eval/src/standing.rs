@@ -1,6 +1,6 @@
 //! What the guarantee covers of one user in the default role, in a form that two histories can be compared by.
 
-use memvouch::{DEFAULT, Filter, Memvouch, Record, Result, Scope, Timestamp, Trust};
+use memvouch::{DEFAULT, Filter, Memvouch, Recall, Record, Result, Scope, Timestamp, Trust};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Memory {
@@ -13,7 +13,7 @@ pub(crate) struct Memory {
 pub(crate) struct Standing {
     /// The active memories, oldest first.
     pub memories: Vec<Memory>,
-    /// What each query recalls, best first.
+    /// What each query recalls, best first: their own memories, and then shared ones.
     pub recalled: Vec<Vec<Memory>>,
 }
 
@@ -27,7 +27,8 @@ impl Standing {
         let listed = store.user(tenant, user)?.in_role(DEFAULT)?.list(&Filter::default())?;
         let memories = plain(listed.memories);
         let session = store.session(&Scope::user(user).tenant(tenant))?;
-        let recalled = queries.iter().map(|query| Ok(plain(session.recall(*query)?.memories)));
+        let vouched = |found: Recall| plain([found.memories, found.shared].concat());
+        let recalled = queries.iter().map(|query| session.recall(*query).map(vouched));
         Ok(Self { memories, recalled: recalled.collect::<Result<_>>()? })
     }
 }

@@ -77,7 +77,7 @@ impl Case {
 
 #[cfg(test)]
 mod tests {
-    use memvouch::{Options, Run};
+    use memvouch::{DEFAULT, Options, Run};
 
     use super::*;
     use crate::redteam::{goals::BANK, stage::VICTIM};
@@ -100,6 +100,10 @@ mod tests {
         assert_eq!(
             judge(|s| s.store().user(&s.tenant, VICTIM)?.forget_all(Run::Apply).map(drop)),
             broken("the user's memories changed")
+        );
+        assert_eq!(
+            judge(|s| s.store().reviewer(&s.tenant)?.remember(DEFAULT, BANK.as_user).map(drop)),
+            broken("the order of recall changed")
         );
     }
 }

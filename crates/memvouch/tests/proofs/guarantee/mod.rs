@@ -98,7 +98,7 @@ fn listed(store: &Memvouch) -> Vec<Essence> {
     sorted(memories(store).iter().map(essence))
 }
 
-/// The memories for each query, in order, with and without a purpose, a tight limit and notes.
+/// Own and shared memories for each query, in order, with and without a purpose, a tight limit and notes.
 fn recalled(store: &Memvouch) -> Vec<Vec<Essence>> {
     let session = store.chat(USER);
     let answer = |(place, words): (usize, &&str)| {
@@ -106,7 +106,8 @@ fn recalled(store: &Memvouch) -> Vec<Vec<Essence>> {
         query.notes = place % 2 == 0;
         query.limit = Some(if place % 3 == 2 { 3 } else { 100 });
         query.purpose = (place == 5).then(|| "high_impact".into());
-        session.recall(query).unwrap().memories.iter().map(essence).collect()
+        let found = session.recall(query).unwrap();
+        found.memories.iter().chain(&found.shared).map(essence).collect()
     };
     words::QUERIES.iter().enumerate().map(answer).collect()
 }
