@@ -225,7 +225,9 @@ impl Search {
     /// One record of an index, if it passes the filters, however far it is from the query.
     pub fn find(&self, indexes: &[Arc<LaneIndex>], pool: usize, record: RecordAt) -> Option<Found> {
         let (index, number) = (&indexes[pool], indexes[pool].doc_of(record)?);
-        self.passes(index, number).then(|| Found::new(indexes, pool, number))
+        // Unlike a ranking, this leaves out what was said again after `as_of`.
+        let is_in_time = self.is_in_time(index.docs[number as usize].said_at);
+        (is_in_time && self.passes(index, number)).then(|| Found::new(indexes, pool, number))
     }
 
     #[inline(always)]
