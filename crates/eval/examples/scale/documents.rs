@@ -1,6 +1,8 @@
 //! Recall among the chunks of one space, warm and from a new process, at two sizes.
 
-use memvouch::{Context, DEFAULT, Document, Query, Recall, Scope, Session, SpaceSettings};
+use memvouch::{
+    Context, DEFAULT, Document, Memvouch, Query, Recall, Scope, Session, SpaceSettings,
+};
 use memvouch_eval::Target;
 
 use crate::{
@@ -82,7 +84,8 @@ pub fn prepare<'a>(
             ]);
         }
         let (large, name) = (&pairs[0][1], |what| format!("recall, {chunks} chunks: {what}"));
-        let (session, text) = (reader(stores, large)?, |it| format!("{HEADING}\n{}", passage(it)));
+        let (session, text) =
+            (reader(&stores.open(large)?)?, |it| format!("{HEADING}\n{}", passage(it)));
         let exact = agreement(stores, (chunks, TOP), text, |it| Ok(ask(&session, it)?.documents))?;
         figures.extend([
             Figure::new(name("share of the exact top five"), exact, ""),
@@ -96,10 +99,10 @@ pub fn prepare<'a>(
     }))
 }
 
-fn reader(stores: &Stores, place: &Place) -> Result<Session> {
+fn reader(store: &Memvouch) -> Result<Session> {
     let mut context = Context::default();
     context.spaces = vec![SPACE.into()];
-    Ok(stores.open(place)?.session_with(&Scope::user(user(0)), &context)?)
+    Ok(store.session_with(&Scope::user(user(0)), &context)?)
 }
 
 fn ask(session: &Session, mut query: Query) -> Result<Recall> {
@@ -114,7 +117,7 @@ fn read_share(stores: &Stores, place: &Place) -> Result<f64> {
         Ok(counts.lines().find_map(|it| it.strip_prefix("rchar: ")).unwrap_or_default().parse()?)
     };
     let before = bytes_read()?;
-    expect_full(&ask(&reader(stores, place)?, Query::new(question(0)))?)?;
+    expect_full(&ask(&reader(&stores.open(place)?)?, Query::new(question(0)))?)?;
     Ok((bytes_read()? - before) / place.folder.join("memvouch.db").metadata()?.len() as f64)
 }
 
@@ -127,10 +130,9 @@ fn expect_full(found: &Recall) -> Result<()> {
 
 /// The milliseconds of each recall, embedding and the durable log entry included.
 fn warm(stores: &Stores, place: &Place) -> Result<Vec<f64>> {
-    let (store, mut context) = (stores.open(place)?, Context::default());
-    context.spaces = vec![SPACE.into()];
+    let store = stores.open(place)?;
     let time = |number| {
-        let session = store.session_with(&Scope::user(user(0)), &context)?;
+        let session = reader(&store)?;
         let (found, took) = timed(|| ask(&session, Query::new(question(number))))?;
         expect_full(&found).map(|()| took)
     };
