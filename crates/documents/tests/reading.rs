@@ -55,7 +55,9 @@ fn colours_count_as_they_are_inherited() {
 #[test]
 fn no_word_is_lost_and_no_chunk_is_too_long() {
     let sentences: String = (0..400).map(|n| format!("Sentence number {n} is here. ")).collect();
-    for text in [sentences, "word ".repeat(1_000), "𠀀".repeat(3_000), "x".repeat(9_000)] {
+    let unbroken =
+        [("字", 3_000), ("𠀀", 3_000), ("x", 3_000), ("x", 9_000)].map(|(it, n)| it.repeat(n));
+    for text in [sentences, "word ".repeat(1_000)].into_iter().chain(unbroken) {
         let chunks = read(&text, Format::Text).unwrap();
         assert!(chunks.iter().all(|chunk| chunk.text.chars().count() <= CHUNK_CHARS_MAX));
         let joined: String = chunks.iter().map(|chunk| chunk.text.replace(' ', "")).collect();

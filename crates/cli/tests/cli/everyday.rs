@@ -119,10 +119,15 @@ fn the_operator_writes_rules_for_a_tenant_or_a_user() {
     let s = Sandbox::new();
     s.ok("policy add 'Never quote prices.'");
     s.ok("policy add 'Answer in French.' --user ana");
-    let found = s.json("recall rules --user ana --class policy");
-    assert_eq!(found["memories"][0]["text"], "Answer in French.");
-    assert_eq!(found["shared"][0]["text"], "Never quote prices.");
-    s.ok("recall rules --user ben").says("Never quote prices.");
+    let shared = |line| {
+        Vec::from_iter(
+            s.json(line)["shared"].as_array().unwrap().iter().map(|it| field(it, "text")),
+        )
+    };
+    assert_eq!(s.texts("recall rules --user ana --class policy"), ["Answer in French."]);
+    assert_eq!(shared("recall rules --user ana --class policy"), ["Never quote prices."]);
+    assert_eq!(shared("recall rules --user ben"), ["Never quote prices."]);
+    assert!(s.texts("recall rules --user ben").is_empty());
     s.ok(&format!("forget {} --shared", s.id("--shared")));
     assert_eq!(s.json("recall rules --user ben")["prompt"], "");
 }
